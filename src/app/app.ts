@@ -1,0 +1,38 @@
+import { Runtime } from '../core/runtime.ts'
+import type { Options } from '../core/services.ts'
+import { gateCapability } from '../gate/index.ts'
+import { gatewayCapability } from '../gateway/index.ts'
+import { macrosCapability } from '../macros/index.ts'
+import { skillsCapability } from '../skills/index.ts'
+import { catalogCapability } from '../workflows/catalog/index.ts'
+import { changeCapability } from '../workflows/change/index.ts'
+import { draftCapability } from '../workflows/draft/index.ts'
+import { generateCapability } from '../workflows/generate/index.ts'
+import { libraryCapability } from '../workflows/library/index.ts'
+import { n8nCapability } from '../workflows/n8n/index.ts'
+import { rulesCapability } from '../workflows/rules/index.ts'
+import { trialCapability } from '../workflows/trial/index.ts'
+import { adminCapability } from './admin/index.ts'
+import { joinsCapability } from './joins/index.ts'
+import { appSettings } from './settings.ts'
+
+/** In the order that help and tool lists show them. */
+const capabilities = [
+  generateCapability,
+  catalogCapability,
+  draftCapability,
+  rulesCapability,
+  trialCapability,
+  n8nCapability,
+  changeCapability,
+  libraryCapability,
+  macrosCapability,
+  joinsCapability,
+  gatewayCapability,
+  skillsCapability,
+  gateCapability,
+  adminCapability,
+]
+
+export const createRuntime = (options: Options = {}): Runtime =>
+  new Runtime({ capabilities, options, granted: (scope) => scope.use(appSettings).allow })

@@ -1,0 +1,73 @@
+import type { z } from 'zod'
+import type { Caller, Role } from './caller.ts'
+import type { Scope } from './services.ts'
+
+export const toolsets = ['workflows', 'macros', 'skills', 'gate', 'admin'] as const
+export type Toolset = (typeof toolsets)[number]
+
+/** What a person can allow agents for good, with the `allow` setting. */
+export const grants = ['activate', 'delete', 'real-nodes'] as const
+export type Grant = (typeof grants)[number]
+
+export interface Approval {
+  /** Shown to the person. It spells out all that a yes agrees to. */
+  question: string
+  /** Without a grant, only the person's own yes will do, each time. */
+  grant?: Grant
+}
+
+/** What a surface knows about one call. */
+export interface Call {
+  caller: Caller
+  signal?: AbortSignal
+  progress?(message: string): void
+  /** Puts a question to the person behind an agent. It may throw, to have the call repeated with the answer. */
+  ask?(question: string): Promise<boolean>
+}
+
+export interface Context extends Scope, Omit<Call, 'ask'> {
+  progress(message: string): void
+  /** Calls another operation as the same caller, through the same checks. */
+  invoke<O extends Operation>(operation: O, input: InputOf<O>, call?: Partial<Call>): Promise<OutputOf<O>>
+  invoke(name: string, input: unknown, call?: Partial<Call>): Promise<unknown>
+  /** The operation of that name, declared or from a source. */
+  find(name: string): Promise<Operation | undefined>
+}
+
+export interface Command {
+  /** The words after `flowjig`, then the input fields that are positional: `node search <query...>`. */
+  usage: string
+  /** A whole command line, shown in the help. */
+  example: string
+}
+
+export interface Operation<In extends z.ZodType = z.ZodType, Out extends z.ZodType = z.ZodType> {
+  name: string
+  description: string
+  input: In
+  output: Out
+  effect: 'read' | 'write' | 'destructive'
+  /** The toolset that offers it over MCP. Without one it is no tool. */
+  toolset?: Toolset
+  commands?: Command[]
+  /** The least role that may call it: by default `viewer` to read and `editor` for the rest. */
+  role?: Role
+  /** Whether this call reads this machine's files by path or starts a command on it. */
+  local?(input: z.output<In>): boolean
+  /** What a person must agree to before an agent makes this call. */
+  approval?(input: z.output<In>, context: Context): Approval | undefined | Promise<Approval | undefined>
+  handler(input: z.output<In>, context: Context): Promise<z.output<Out>> | z.output<Out>
+  /** The output as a person or a model reads it. Without this it is shown as JSON. */
+  text?(output: z.output<Out>): string
+  /** Whether the output holds findings or a failure, which is exit status 1. */
+  failed?(output: z.output<Out>): boolean
+}
+
+export type InputOf<O extends Operation> = z.input<O['input']>
+export type OutputOf<O extends Operation> = z.output<O['output']>
+
+/** Declarations load at start-up, so a handler imports anything heavy when it runs. */
+export const operation = <In extends z.ZodType, Out extends z.ZodType>(declared: Operation<In, Out>) => declared
+
+export const present = (operation: Operation, output: unknown, indent?: number): string =>
+  operation.text?.(output) ?? JSON.stringify(output, null, indent)

@@ -1,0 +1,19 @@
+import { existsSync, readdirSync } from 'node:fs'
+import license from 'rollup-plugin-license'
+import { defineConfig } from 'tsdown'
+
+// A surface with a main.ts is a program of its own: src/surfaces/cli/main.ts becomes dist/cli.js.
+const programs = readdirSync('src/surfaces')
+  .map((name) => [name, `src/surfaces/${name}/main.ts`] as const)
+  .filter(([, file]) => existsSync(file))
+
+export default defineConfig({
+  entry: { index: 'src/surfaces/sdk/index.ts', ...Object.fromEntries(programs) },
+  target: 'node20',
+  dts: false,
+  fixedExtension: false,
+  logLevel: 'warn',
+  // Development dependencies are bundled. So is zod, which is a dependency only for the SDK's types.
+  deps: { alwaysBundle: [/^zod/], onlyBundle: false },
+  plugins: [license({ thirdParty: { output: 'dist/THIRD-PARTY-LICENSES.txt' } })],
+})
