@@ -32,14 +32,25 @@ export interface Resource {
   /** The resources that a template stands for today. */
   list?(context: Context): Promise<{ uri: string; name: string; description?: string }[]>
   /** Reads through `context.invoke`, so that permission is checked in one place. */
-  read(variables: Record<string, string>, context: Context): Promise<string>
+  read(variables: Record<string, string>, context: Context): Promise<string | Contents>
 }
+
+/** For a resource whose type varies, or that is no text. `blob` is base64. */
+export type Contents = { mimeType?: string } & ({ text: string } | { blob: string })
 
 export interface Prompt {
   name: string
   description: string
   arguments?: { name: string; description: string; required?: boolean }[]
   text(args: Record<string, string>, context: Context): Promise<string> | string
+}
+
+export interface Extension {
+  /** Such as `io.modelcontextprotocol/skills`. */
+  name: string
+  settings?: Record<string, string | number | boolean>
+  /** Each answers through `context.invoke`. A `usage` or `not-found` error becomes MCP's "invalid params". */
+  methods: Record<string, (params: Record<string, unknown>, context: Context) => Promise<Record<string, unknown>>>
 }
 
 /** All that one part of Flowjig offers to the surfaces. */
@@ -51,6 +62,8 @@ export interface Capability {
   source?: OperationSource
   resources?: Resource[]
   prompts?: Prompt[]
+  /** Additions to MCP: the capability to declare under `extensions`, and its methods. */
+  extensions?: Extension[]
   /** Its lines of the MCP server's instructions. */
   instructions?: string
   /** Sees each call as it ends, before the caller does. It must be quick. */

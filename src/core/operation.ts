@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import type { Caller, Role } from './caller.ts'
 import type { Scope } from './services.ts'
+import type { ToolListing } from './tool.ts'
 
 export const toolsets = ['workflows', 'macros', 'skills', 'gate', 'admin'] as const
 export type Toolset = (typeof toolsets)[number]
@@ -23,6 +24,8 @@ export interface Call {
   progress?(message: string): void
   /** Puts a question to the person behind an agent. It may throw, to have the call repeated with the answer. */
   ask?(question: string): Promise<boolean>
+  /** The folders that an MCP host on this machine has open, if it tells. It may throw as `ask` does. */
+  roots?(): Promise<string[]>
 }
 
 export interface Context extends Scope, Omit<Call, 'ask'> {
@@ -49,6 +52,10 @@ export interface Operation<In extends z.ZodType = z.ZodType, Out extends z.ZodTy
   effect: 'read' | 'write' | 'destructive'
   /** The toolset that offers it over MCP. Without one it is no tool. */
   toolset?: Toolset
+  /** Its own MCP listing, in place of one made from `input`. Its output is then a tool result: see `rawTool`. */
+  tool?: ToolListing
+  /** Where a proxied tool lives, and its name there. */
+  origin?: { upstream: string; tool: string }
   commands?: Command[]
   /** The least role that may call it: by default `viewer` to read and `editor` for the rest. */
   role?: Role

@@ -47,6 +47,7 @@ export class Runtime {
       ...this.#services.scope(call.caller.workspace),
       caller: call.caller,
       signal: call.signal,
+      roots: call.roots,
       progress: call.progress ?? (() => {}),
       invoke: (target: Operation | string, input: unknown, changes?: Partial<Call>) =>
         this.#invoke(target, input, { ...call, ...changes }, true),

@@ -31,8 +31,8 @@ export function serveResources(server: Server, resources: Resource[], context: (
       const match = new UriTemplate(resource.uri).match(uri)
       if (!match) continue
       const variables = Object.entries(match).map(([name, value]) => [name, decodeURIComponent(String(value))])
-      const text = await resource.read(Object.fromEntries(variables), context())
-      return { contents: [{ uri, mimeType: resource.mimeType, text }] }
+      const read = await resource.read(Object.fromEntries(variables), context())
+      return { contents: [{ uri, mimeType: resource.mimeType, ...(typeof read === 'string' ? { text: read } : read) }] }
     }
     throw new ResourceNotFoundError(uri)
   })

@@ -2,6 +2,7 @@ import { Server } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import { appSettings } from '../../app/settings.ts'
 import type { Caller } from '../../core/caller.ts'
+import { changes } from '../../core/changes.ts'
 import { GuardError } from '../../core/errors.ts'
 import type { Operation, Toolset } from '../../core/operation.ts'
 import type { Runtime } from '../../core/runtime.ts'
@@ -27,11 +28,14 @@ export function createServer(runtime: Runtime, caller: Caller, offer: Offer): Se
   const server = new Server(
     { name: 'flowjig', version },
     {
-      capabilities: { tools: {}, resources: {}, prompts: {} },
+      capabilities: { tools: { listChanged: true }, resources: {}, prompts: {} },
       instructions: capabilities.flatMap(({ instructions }) => instructions ?? []).join('\n'),
     },
   )
   const context = () => runtime.context({ caller })
+  context()
+    .use(changes)
+    .on('list', () => server.sendToolListChanged().catch(() => {}))
   serveTools(server, runtime, caller, offered)
   serveResources(
     server,

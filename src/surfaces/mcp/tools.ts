@@ -7,7 +7,8 @@ import { AnswerNeeded, type Runtime } from '../../core/runtime.ts'
 import { askerFor, questionFor } from './ask.ts'
 
 /** A model reads every token of a listing, so it holds nothing that the model cannot use. */
-function listing({ name, description, input, effect }: Operation): Tool {
+function listing({ name, description, input, effect, tool }: Operation): Tool {
+  if (tool) return tool as Tool
   const { $schema: _, ...inputSchema } = z.toJSONSchema(input, {
     io: 'input',
     unrepresentable: 'any',
@@ -56,6 +57,7 @@ export function serveTools(
     if (!operation || !offered(operation)) throw new ProtocolError(INVALID_PARAMS, `There is no tool ${params.name}.`)
     try {
       const output = await runtime.invoke(operation, params.arguments, call)
+      if (operation.tool) return output as { content: [] }
       return { content: [{ type: 'text', text: present(operation, output) }] }
     } catch (error) {
       if (error instanceof AnswerNeeded) return questionFor(error)
