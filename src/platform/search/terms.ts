@@ -1,0 +1,50 @@
+import { stem } from 'porter2'
+
+const fillers = new Set(
+  `a about after all also am an and any are as at be been being but by can could d did do does doing for from had has
+  have having he her here hers him his how i if in into is it its just ll m me might my of on or our ours please re s
+  shall she should so some such t than that the their theirs them then there these they this those to too us ve very was
+  we were what when where which while who whom whose will with would you your yours`.split(/\s+/),
+)
+
+// These scripts put no space between words, or none before a word's endings.
+const unspaced = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`
+const letter = String.raw`[\p{L}\p{M}\p{N}]`
+const runs = new RegExp(`((?:(?=${letter})[${unspaced}])+)|(?:(?![${unspaced}])${letter})+`, 'gu')
+const humps = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u
+
+/** Anything longer is a hash or an encoded blob, which nobody searches by. */
+const longestWord = 48
+
+/** Each pair of neighbours, and each Chinese character alone, which is often a word. */
+function pairs(run: string): string[] {
+  const characters = [...run]
+  const alone = characters.filter((character) => characters.length === 1 || /\p{sc=Han}/u.test(character))
+  return [...alone, ...characters.slice(1).map((character, at) => characters[at] + character)]
+}
+
+const withoutAccents = (word: string) =>
+  word
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize()
+
+/** The words of a text, in lower case and less the fillers. `googleSheets` gives itself, `google` and `sheets`. */
+export function wordsOf(text: string): string[] {
+  const words: string[] = []
+  const plain = !/[^\t-~]/.test(text)
+  for (const [run, isUnspaced] of plain ? text.matchAll(/[a-z\d]+/gi) : text.normalize('NFKC').matchAll(runs)) {
+    if (isUnspaced) for (const pair of pairs(run)) words.push(pair)
+    else if (run.length <= longestWord) {
+      const lower = run.toLowerCase()
+      const parts = lower === run ? [] : run.split(humps)
+      for (const word of parts.length > 1 ? [lower, ...parts.map((part) => part.toLowerCase())] : [lower]) {
+        if (!fillers.has(word)) words.push(plain ? word : withoutAccents(word))
+      }
+    }
+  }
+  return words
+}
+
+/** The form under which a word is indexed: `sending` and `sends` share one. */
+export const termOf = (word: string): string => stem(word)
