@@ -1,0 +1,104 @@
+import type { Parameters } from '../workflow.ts'
+import { type CredentialSlot, isRecord, type NodeDescription, type OutputSchema, type Port } from './description.ts'
+import { formula } from './formula.ts'
+import { type Facts, meets, View } from './view.ts'
+
+/** Output schemas by their path in a `__schema__` folder, such as `v2.3.0/message/post`. */
+export type Schemas = Record<string, OutputSchema>
+
+type Ports = (parameters: Parameters) => Port[] | undefined
+
+const asPorts = (list: unknown[], names: string[] = []): Port[] =>
+  list.map((each, at) => {
+    const port = (isRecord(each) ? each : { type: each }) as unknown as Port
+    return { ...port, type: String(port.type), displayName: String(port.displayName ?? names[at] ?? '') || undefined }
+  })
+
+/** One version of one node type. The catalogue hands out the same object each time, so it can key a WeakMap. */
+export class NodeType {
+  /** The full name. */
+  readonly type: string
+  readonly version: number
+  readonly description: NodeDescription
+  /** Whether it starts a workflow. */
+  readonly isTrigger: boolean
+  readonly #facts: Facts
+  readonly #schemas: () => Schemas
+  readonly #inputs: Ports
+  readonly #outputs: Ports
+
+  constructor(description: NodeDescription, version: number, schemas: () => Schemas) {
+    this.type = description.name
+    this.version = version
+    this.description = description
+    this.isTrigger = isTrigger(description)
+    const features = Object.entries(description.features ?? {}).filter(([, when]) => meets(when['@version'], version))
+    this.#facts = {
+      '@version': version,
+      '@tool': this.type.endsWith('Tool'),
+      '@feature': features.map(([name]) => name),
+    }
+    this.#schemas = schemas
+    this.#inputs = this.#ports(description.inputs, description.inputNames)
+    this.#outputs = this.#ports(description.outputs, description.outputNames)
+  }
+
+  /** Which properties show, and with which values, for these parameters. */
+  view(parameters: unknown): View {
+    return new View(this.description.properties, parameters, this.#facts)
+  }
+
+  /** The credentials that apply, those that HTTP Request and its like choose by a parameter included. */
+  credentials(parameters: Parameters): CredentialSlot[] {
+    const view = this.view(parameters)
+    const chosen = [view.value('nodeCredentialType'), view.value('genericAuthType')]
+      .filter((name): name is string => typeof name === 'string' && /^[^=]/.test(name))
+      .map((name) => ({ name, required: true }))
+    return [...(this.description.credentials ?? []).filter((slot) => view.shows(slot)), ...chosen]
+  }
+
+  /** Inputs of every kind; a link's index counts within its kind. Undefined where they cannot be worked out. */
+  inputs(parameters: Parameters): Port[] | undefined {
+    return this.#inputs(parameters)
+  }
+
+  /** As `inputs`, with the error output that `onError: continueErrorOutput` adds. */
+  outputs(parameters: Parameters, onError?: string): Port[] | undefined {
+    const ports = this.#outputs(parameters)
+    if (!ports || onError !== 'continueErrorOutput') return ports
+    const regular = ports.length === 1 ? ports.map((port) => ({ ...port, displayName: 'Success' })) : ports
+    return [...regular, { type: 'main', displayName: 'Error', category: 'error' }]
+  }
+
+  /**
+   * n8n's schema of one output item for this resource and operation, from the nearest version of the same major one.
+   * The schemas were drawn from sample runs: they list fields that occur, and an item may have more.
+   */
+  outputSchema(parameters: Parameters): OutputSchema | undefined {
+    const view = this.view(parameters)
+    const chosen = [view.value('resource'), view.value('operation')].filter(Boolean).join('/')
+    const name = chosen || (view.value('hasOutputParser') ? 'output.with-parser' : 'output')
+    const distance = (path: string) => Math.abs(Number.parseFloat(path.slice(1)) - this.version)
+    const schemas = this.#schemas()
+    const [nearest] = Object.keys(schemas)
+      .filter((path) => path.startsWith(`v${Math.floor(this.version)}.`) && path.slice(path.indexOf('/') + 1) === name)
+      .sort((a, b) => distance(a) - distance(b))
+    return nearest ? schemas[nearest] : undefined
+  }
+
+  #ports(declared: NodeDescription['inputs'], names?: string[]): Ports {
+    if (typeof declared !== 'string') {
+      const ports = asPorts(declared, names)
+      return () => ports
+    }
+    const run = formula(declared)
+    const words = new Set(declared.match(/\w+/g))
+    const read = new Set(this.description.properties.map(({ name }) => name).filter((name) => words.has(name)))
+    return (parameters) => {
+      const ports = run({ $parameter: this.view(parameters).resolved(read), $nodeVersion: this.version })
+      return Array.isArray(ports) ? asPorts(ports, names) : undefined
+    }
+  }
+}
+
+export const isTrigger = ({ group }: NodeDescription): boolean => group.includes('trigger')
