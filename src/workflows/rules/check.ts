@@ -1,0 +1,56 @@
+import type { Catalog } from '../catalog/catalog.ts'
+import { isRecord } from '../catalog/description.ts'
+import { Analysis } from './analysis.ts'
+import { type Issue, severities } from './issue.ts'
+import { rules } from './list.ts'
+import type { Details, Path, Place, Rule } from './rule.ts'
+
+export interface CheckOptions {
+  /** The ids of rules that are switched off. */
+  off?: readonly string[]
+}
+
+/** An issue, with what it takes to find it in a file and to mend it. */
+export interface Finding extends Details {
+  issue: Issue
+  /** From the top of the workflow. */
+  path: Path
+}
+
+/** `a.b[0]["c d"]` */
+export const formatPath = (path: Path): string =>
+  path
+    .map((key) => (typeof key === 'string' && /^[\w$]+$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`))
+    .join('')
+    .replace(/^\./, '')
+
+function issueOf(rule: Rule, { node, path }: Place, message: string, severity = rule.severity): Issue {
+  const named = node?.name ? { node: node.name } : {}
+  const relative = named.node && path[0] === 'nodes' ? path.slice(2) : path
+  return { rule: rule.id, severity, ...named, path: formatPath(relative), message }
+}
+
+export function findingsOf(rule: Rule, workflow: Analysis): Finding[] {
+  const findings: Finding[] = []
+  rule.check(workflow, (place, message, details) => {
+    findings.push({ ...details, issue: issueOf(rule, place, message, details?.severity), path: place.path })
+  })
+  return findings
+}
+
+export const activeRules = ({ off }: CheckOptions): Rule[] => rules.filter(({ id }) => !off?.includes(id))
+
+export const analyse = (workflow: unknown, catalog: Catalog): Analysis =>
+  new Analysis(isRecord(workflow) ? workflow : {}, catalog)
+
+/** Errors first. Any value at all may be passed: what is malformed gives findings. */
+export function findAll(workflow: unknown, catalog: Catalog, options: CheckOptions = {}): Finding[] {
+  const analysis = analyse(workflow, catalog)
+  const rank = ({ issue }: Finding) => severities.indexOf(issue.severity)
+  return activeRules(options)
+    .flatMap((rule) => findingsOf(rule, analysis))
+    .sort((a, b) => rank(a) - rank(b))
+}
+
+export const checkWorkflow = (workflow: unknown, catalog: Catalog, options?: CheckOptions): Issue[] =>
+  findAll(workflow, catalog, options).map(({ issue }) => issue)

@@ -1,0 +1,34 @@
+import type { Catalog } from '../catalog/catalog.ts'
+import { activeRules, analyse, type CheckOptions, checkWorkflow, findingsOf } from './check.ts'
+import type { Change, Issue } from './issue.ts'
+
+export interface Repair<T> {
+  workflow: T
+  fixes: Change[]
+  /** What is left. */
+  issues: Issue[]
+}
+
+/** One fix can uncover another mistake, but not without end. */
+const maxPasses = 10
+
+/** Mends what has exactly one right answer, in a copy. */
+export function repairWorkflow<T>(given: T, catalog: Catalog, options: CheckOptions = {}): Repair<T> {
+  const workflow = structuredClone(given)
+  const fixes: Change[] = []
+  const repairing = activeRules(options).filter(({ repair }) => repair)
+  let analysis = analyse(workflow, catalog)
+  for (let pass = 0, before = -1; pass < maxPasses && fixes.length > before; pass++) {
+    before = fixes.length
+    for (const rule of repairing) {
+      const mendable = findingsOf(rule, analysis).flatMap(({ issue, fix }) => (fix ? [{ issue, fix }] : []))
+      for (const { issue, fix } of mendable) {
+        const { severity, ...where } = issue
+        fix.apply()
+        fixes.push({ ...where, message: fix.message })
+      }
+      if (mendable.length > 0) analysis = analyse(workflow, catalog)
+    }
+  }
+  return { workflow, fixes, issues: checkWorkflow(workflow, catalog, options) }
+}
