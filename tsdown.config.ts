@@ -11,6 +11,8 @@ export default defineConfig({
   entry: { index: 'src/surfaces/sdk/index.ts', ...Object.fromEntries(programs) },
   target: 'node20',
   dts: false,
+  // Bundled CommonJS reads __filename.
+  shims: true,
   fixedExtension: false,
   logLevel: 'warn',
   // Development dependencies are bundled. So is zod, which is a dependency only for the SDK's types.
