@@ -1,0 +1,98 @@
+import type { Catalog } from '../catalog/catalog.ts'
+import { isRecord } from '../catalog/description.ts'
+import type { Workflow, WorkflowNode } from '../workflow.ts'
+import type { N8n } from './client.ts'
+import { hasStatus } from './errors.ts'
+import type { StoredWorkflow } from './stored.ts'
+
+export interface Credential {
+  id: string
+  name: string
+  type: string
+}
+
+export interface CredentialNeeded {
+  service: string
+  credentialType: string
+  description: string
+}
+
+type Reference = NonNullable<WorkflowNode['credentials']>[string]
+
+/** Never their secrets. Where n8n or the key does not list them, those that its workflows use; `all` is then false. */
+export async function listCredentials(n8n: N8n): Promise<{ credentials: Credential[]; all: boolean }> {
+  try {
+    const listed = await n8n.list<Credential>('/credentials')
+    return { credentials: listed.map(({ id, name, type }) => ({ id, name, type })), all: true }
+  } catch (error) {
+    if (!hasStatus(error, 403, 404, 405)) throw error
+  }
+  const workflows = await n8n.list<StoredWorkflow>('/workflows', { excludePinnedData: true })
+  const used = workflows
+    .flatMap(({ nodes }) => nodes.flatMap((node) => Object.entries(node.credentials ?? {})))
+    .flatMap(([type, { id, name = '' }]) => (id ? [[id, { id, name, type }] as const] : []))
+  return { credentials: [...new Map(used).values()], all: false }
+}
+
+/** Credentials that belong to no one service, and so say nothing of where they may go. */
+const generic = /^(http\w+Auth|oAuth[12]Api|jwtAuth)$/
+const addressKey = /^(?!cachedResult).*(url|uri|endpoint|host|domain|server)/i
+
+const namesAddress = (value: unknown): boolean =>
+  Array.isArray(value)
+    ? value.some(namesAddress)
+    : isRecord(value) &&
+      Object.entries(value).some(([key, each]) => (each && addressKey.test(key)) || namesAddress(each))
+
+const choosesAddress = ({ type, parameters }: WorkflowNode) => /httpRequest/i.test(type) || namesAddress(parameters)
+
+/** The credential that a node gets, or what the user must do. */
+function choose(node: WorkflowNode, type: string, wanted: Reference, ofType: Credential[], all: boolean) {
+  const byId = ofType.find(({ id }) => id === wanted.id)
+  if (byId || (wanted.id && !all)) return byId ?? wanted
+  const there = ofType.length > 0 ? ` This n8n has: ${ofType.map(({ name }) => `"${name}"`).join(', ')}.` : ''
+  if (wanted.name) {
+    const named = ofType.filter(({ name }) => name === wanted.name)
+    if (named.length > 1) return `Several are named "${wanted.name}": rename one in n8n.`
+    return named[0] ?? `Create one named "${wanted.name}" in n8n, and choose it there or deploy again.${there}`
+  }
+  if (ofType.length === 0) return 'Create one in n8n, and choose it there or deploy again.'
+  const safe = all && !wanted.id && !generic.test(type) && !choosesAddress(node)
+  return (safe && ofType.length === 1 && ofType[0]) || `Name the one to use, with \`credential:\`.${there}`
+}
+
+/**
+ * Gives each node this n8n's ids for its credentials. One that is not named is bound by type alone only when
+ * there is no other, and the node cannot send it to an address of its own choosing.
+ */
+export async function bindCredentials(
+  n8n: N8n,
+  catalog: Catalog,
+  workflow: Workflow,
+): Promise<{ workflow: Workflow; credentialsNeeded: CredentialNeeded[] }> {
+  const slotsOf = (node: WorkflowNode) => catalog.node(node.type, node.typeVersion)?.credentials(node.parameters ?? {})
+  const typesOf = (node: WorkflowNode) => {
+    const required = (slotsOf(node) ?? []).filter((slot) => slot.required && !node.disabled).map(({ name }) => name)
+    return [...new Set([...Object.keys(node.credentials ?? {}), ...required])]
+  }
+  if (workflow.nodes.every((node) => typesOf(node).length === 0)) return { workflow, credentialsNeeded: [] }
+
+  const { credentials, all } = await listCredentials(n8n)
+  const credentialsNeeded: CredentialNeeded[] = []
+  const nodes = workflow.nodes.map((node) => {
+    const bound = typesOf(node).flatMap((type): [string, Reference][] => {
+      const wanted = node.credentials?.[type] ?? {}
+      const ofType = credentials.filter((each) => each.type === type)
+      const chosen = choose(node, type, wanted, ofType, all)
+      if (typeof chosen !== 'string') return [[type, { id: chosen.id, name: chosen.name }]]
+      if (!node.disabled && (slotsOf(node)?.some(({ name }) => name === type) ?? true)) {
+        const service = catalog.credentialTypes.get(type)?.displayName ?? type
+        credentialsNeeded.push({ service, credentialType: type, description: `For "${node.name}". ${chosen}` })
+      }
+      // An id from another n8n would be accepted, and fail only at run time.
+      return wanted.name ? [[type, { name: wanted.name }]] : []
+    })
+    return { ...node, credentials: bound.length > 0 ? Object.fromEntries(bound) : undefined }
+  })
+  return { workflow: { ...workflow, nodes }, credentialsNeeded }
+}
