@@ -1,3 +1,41 @@
+import { z } from 'zod'
 import type { Capability } from '../../core/capability.ts'
+import { operation } from '../../core/operation.ts'
+import { isPath, workflowInput } from './input.ts'
 
-export const draftCapability: Capability = { toolset: 'workflows', operations: [] }
+const input = z.object({ workflow: workflowInput })
+
+export const workflowDraft = operation({
+  name: 'workflow_draft',
+  description: 'Write a workflow as a draft: short YAML with no ids, positions or default values.',
+  effect: 'read',
+  commands: [{ usage: 'draft <workflow>', example: 'flowjig draft export.json > orders.yaml' }],
+  input,
+  output: z.object({ draft: z.string() }),
+  local: ({ workflow }) => isPath(workflow),
+  async handler({ workflow }, context) {
+    const [{ requireWorkflow }, { writeDraft }, { loadCatalog }] = await Promise.all([
+      import('./read.ts'),
+      import('./write.ts'),
+      import('../catalog/load.ts'),
+    ])
+    return { draft: writeDraft(await requireWorkflow(context, workflow), await loadCatalog(context)) }
+  },
+  text: ({ draft }) => draft,
+})
+
+export const workflowCompile = operation({
+  name: 'workflow_compile',
+  description: "Compile a draft into n8n's JSON, laid out and ready to import.",
+  effect: 'read',
+  commands: [{ usage: 'compile <workflow>', example: 'flowjig compile orders.yaml > orders.json' }],
+  input,
+  output: z.looseObject({ name: z.string(), nodes: z.array(z.unknown()), connections: z.unknown() }),
+  local: ({ workflow }) => isPath(workflow),
+  async handler({ workflow }, context) {
+    const { requireWorkflow } = await import('./read.ts')
+    return { ...(await requireWorkflow(context, workflow)) }
+  },
+})
+
+export const draftCapability: Capability = { toolset: 'workflows', operations: [workflowDraft, workflowCompile] }

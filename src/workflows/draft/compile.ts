@@ -1,0 +1,109 @@
+import type { Catalog } from '../catalog/catalog.ts'
+import { connectionsOf, type Link, type Workflow } from '../workflow.ts'
+import { layOut } from './layout.ts'
+import { Ends } from './links.ts'
+import { type CompiledNode, type Complain, compileNode } from './node.ts'
+import type { Path } from './spots.ts'
+import { type Fields, isFields, listOf, untagged } from './values.ts'
+
+/** Where in the draft something was written: a path, and for a link the text of its line. */
+export interface Origin {
+  path: Path
+  line?: string
+}
+
+export interface Compiled {
+  workflow: Workflow
+  problems: (Origin & { message: string; node?: string })[]
+  nodes: Map<string, CompiledNode & Origin>
+  links: (Link & Origin)[]
+}
+
+export const linkKeys = ['links', 'flow', 'edges', 'connections']
+const otherKeys = ['name', 'description', 'settings', 'nodes', 'pinData']
+
+export const linkId = ({ from, output, to, input, type }: Link): string => JSON.stringify([from, output, to, input, type])
+
+/** A map by name is the form; a list of nodes that carry their names is forgiven. */
+function nodeEntries(nodes: unknown, complain: Complain): [name: string, written: unknown, step: string | number][] {
+  if (isFields(nodes)) return Object.entries(nodes).map(([name, written]) => [name, written, name])
+  if (!Array.isArray(nodes)) complain('A draft needs "nodes:", a map from each node\'s name to its type.', ['nodes'])
+  return (Array.isArray(nodes) ? nodes : []).map((item, index) => {
+    const { name, ...rest } = isFields(item) ? item : ({} as Fields)
+    const [first = `Node ${index + 1}`, second] = Object.keys(rest)
+    return name !== undefined || second ? [String(name ?? `Node ${index + 1}`), rest, index] : [first, rest[first], index]
+  })
+}
+
+/** Each line of arrows, with the path of the text that holds it. */
+export function linesOf(written: unknown, path: Path): Required<Origin>[] {
+  if (Array.isArray(written)) return written.flatMap((item, index) => linesOf(item, [...path, index]))
+  if (isFields(written)) {
+    if ('from' in written && 'to' in written) {
+      const output = written.output === undefined ? '' : `.${written.output}`
+      return [{ path, line: `${written.from}${output} -> ${listOf(written.to).join(', ')}` }]
+    }
+    // YAML reads a line with ": " in a node's name as a map.
+    return Object.entries(written).map(([key, value]) => ({
+      path: [...path, key],
+      line: `${key}${`${key}${value}`.includes('->') ? ':' : ' ->'} ${isFields(value) ? JSON.stringify(value) : listOf(value).join(', ')}`,
+    }))
+  }
+  return String(written ?? '')
+    .split('\n')
+    .map((line) => line.trim().replace(/^- +/, ''))
+    .map((line) => (line.includes('"') ? line : line.replace(/\s#\s.*/, '').trim()))
+    .filter((line) => line && !/^#(\s|$)/.test(line))
+    .map((line) => ({ path, line }))
+}
+
+/** Compiles all that can be compiled. What the rules can judge, such as an unknown type, is left to them. */
+export function compileDraft(written: unknown, catalog: Catalog): Compiled {
+  const draft = isFields(written) ? written : {}
+  const problems: Compiled['problems'] = []
+  const complainAt =
+    (base: Path, node?: string): Complain =>
+    (message, path) =>
+      problems.push({ message, node, path: [...base, ...path] })
+  const complain = complainAt([])
+  for (const key of Object.keys(draft).filter((each) => !otherKeys.includes(each) && !linkKeys.includes(each))) {
+    complain(`A draft has name, description, settings, nodes and links, but no "${key}". Is it indented too little?`, [key])
+  }
+
+  const compiled: Compiled['nodes'] = new Map()
+  for (const [name, node, step] of nodeEntries(draft.nodes, complain)) {
+    const path = ['nodes', step]
+    if (compiled.has(name)) complain(`Two nodes are named "${name}". Give each its own name.`, path)
+    else compiled.set(name, { ...compileNode(name, node, catalog, complainAt(path, name)), path })
+  }
+  const nodes = [...compiled.values()].map(({ node }) => node)
+
+  const found: Compiled['links'] = []
+  const ends = new Ends(nodes, catalog)
+  for (const origin of linkKeys.flatMap((key) => linesOf(untagged(draft[key]), [key]))) {
+    const links = ends.read(origin.line, (message) => problems.push({ message, ...origin }))
+    for (const link of links) found.push({ ...link, ...origin })
+  }
+  for (const [to, { attached, path, typeKey }] of compiled) {
+    for (const { name, key, type, input } of attached) {
+      const origin = { path: [...path, typeKey, key] }
+      if (compiled.has(name)) found.push({ from: name, output: 0, to, input, type, ...origin })
+      else problems.push({ message: `There is no node "${name}". "${key}" takes the name of a node of its own.`, node: to, ...origin })
+    }
+  }
+  // A link that two chains share is one link: n8n would run its target twice.
+  const links = [...new Map(found.map((link) => [linkId(link), link])).values()]
+  layOut(nodes, links)
+
+  const { name, description, settings = {}, pinData } = untagged({ ...draft, nodes: null }) as Fields
+  if (settings !== null && !isFields(settings)) complain('"settings" is a map, as in {timezone: Europe/Paris}.', ['settings'])
+  const workflow = {
+    ...(name !== undefined && { name: String(name ?? '') }),
+    ...(description !== undefined && { description: String(description ?? '') }),
+    nodes,
+    connections: connectionsOf(links),
+    settings: { executionOrder: 'v1', ...(isFields(settings) && settings) },
+    ...(pinData !== undefined && { pinData }),
+  } as Workflow
+  return { workflow, problems, nodes: compiled, links }
+}

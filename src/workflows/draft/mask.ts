@@ -1,0 +1,38 @@
+/*
+ * Text that YAML would misread is hidden from it: each troublesome character is swapped for one of Unicode's
+ * noncharacters, and back after parsing. Lengths stay the same, so every position stays true.
+ */
+const troublesome = `{}[],:#&*!|>%@\`?-'"`
+const base = 0xfdd0
+
+const hide = (text: string, pattern: RegExp) =>
+  text.replace(pattern, (found) => String.fromCharCode(base + troublesome.indexOf(found)))
+
+export const unmask = (text: string): string =>
+  text.replace(/[\ufdd0-\ufde2]/g, (found) => troublesome.charAt(found.charCodeAt(0) - base))
+
+const expressions = /\{\{(?:(?!\{\{|\}\}).)*\}\}/g
+/** A `#` with a word straight after it, in the middle of a value, is a channel or a number and not a comment. */
+const hashes = /(?<=[^\s"'\]}] {1,8}|["'\]}], )#(?=[^\s#])/g
+
+/** Hides `{{ … }}` and the `#` of `#general`. */
+export const mask = (text: string): string =>
+  hide(
+    text.replace(expressions, (found) => hide(found, /[{}[\],:#]/g)),
+    hashes,
+  )
+
+const everything = /[{}[\],:#&*!|>%@`?\-'"]/g
+const maskedExpressions = /\ufdd0\ufdd0.*?\ufdd1\ufdd1/g
+const entry = /^(\s*(?:- +)?(?:[^\s'"{[:#-][^:]*: +|"[^"]*": +|'[^']*': +)|\s*- +)(\S.*?)(\s+#\s.*|\s*)$/s
+
+/** Makes a line that YAML refused into plain text: quotes inside quotes, `a: b: c`, or a leading `*`, `@` or `[`. */
+export function maskLine(line: string): string {
+  const [, head, value = '', tail] = entry.exec(line) ?? []
+  if (head === undefined) return line
+  const quoted = /^(["']).*\1$/.test(value)
+  if (quoted) return `${head}${value[0]}${hide(value.slice(1, -1), value[0] === '"' ? /(?<!\\)"/g : /'/g)}${value[0]}${tail}`
+  if (/^\{|^\[.*[\],]$|^\[$/.test(value)) return line.replace(maskedExpressions, (found) => hide(found, /'|(?<!\\)"/g))
+  const unclosed = /^(["'])(?!.*\1)/.test(value)
+  return unclosed || /^[|>][-+\d]*$/.test(value) ? line : `${head}${hide(value, everything)}${tail}`
+}

@@ -1,0 +1,45 @@
+import { Document, type Node, Pair, Scalar, YAMLMap, YAMLSeq } from 'yaml'
+import { isFields, Literal, literalTag } from './values.ts'
+
+/** A map or list goes on one line up to this length, which takes fewer tokens than a line for each entry. */
+const longestLine = 120
+
+/** Text that must stand alone: lines, and lone braces, which could pair up with a neighbour's. */
+const standsAlone = (text: string) => text.includes('\n') || /\{\{(?!.*\}\})/.test(text)
+
+function build(value: unknown): { node: Node; length: number } {
+  if (value instanceof Literal) {
+    const built = build(value.value)
+    if (typeof value.value === 'string' && !value.value.includes('\n')) (built.node as Scalar).type = 'QUOTE_SINGLE'
+    built.node.tag = literalTag
+    return built
+  }
+  if (!isFields(value) && !Array.isArray(value)) {
+    const text = String(value)
+    return { node: new Scalar(value ?? null), length: standsAlone(text) ? Number.POSITIVE_INFINITY : text.length }
+  }
+  const node = Array.isArray(value) ? new YAMLSeq() : new YAMLMap()
+  let length = 2
+  for (const [key, inner] of Object.entries(value)) {
+    if (inner === undefined) continue
+    const built = build(inner)
+    length += built.length + (node instanceof YAMLSeq ? 2 : key.length + 4)
+    if (node instanceof YAMLSeq) node.items.push(built.node)
+    else node.items.push(new Pair(new Scalar(key), built.node))
+  }
+  node.flow = length <= longestLine
+  return { node, length }
+}
+
+/** Standard YAML, with the first `open` levels never put on one line. */
+export function printYaml(value: unknown, open = 1): string {
+  const document = new Document(null, { customTags: [] })
+  document.contents = build(value).node
+  const spread = (node: unknown, levels: number) => {
+    if (levels === 0 || !(node instanceof YAMLMap)) return
+    node.flow = false
+    for (const pair of node.items) spread(pair.value, levels - 1)
+  }
+  spread(document.contents, open)
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false, indentSeq: false, blockQuote: 'literal', doubleQuotedMinMultiLineLength: Number.POSITIVE_INFINITY })
+}
