@@ -39,6 +39,11 @@ export class Catalog {
     }
   }
 
+  /** Differs between any two catalogues, so it can name what is derived from one. */
+  get id(): string {
+    return this.#indexes.map(({ name }) => name).join('+')
+  }
+
   /** Full names, tool variants included. */
   get types(): string[] {
     return [...this.#known.keys()]

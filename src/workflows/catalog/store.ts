@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs'
+import { basename } from 'node:path'
 import { writeFile } from '../../platform/files.ts'
 import type { CredentialType, NodeDescription } from './description.ts'
 import type { Schemas } from './node-type.ts'
@@ -78,11 +79,13 @@ function withoutUnused(this: object, key: string, value: unknown): unknown {
 
 /** An open index. */
 export class Index {
+  readonly name: string
   readonly header: Header
   readonly #file: number
   readonly #start: number
 
   constructor(path: string) {
+    this.name = basename(path, '.index')
     this.#file = openSync(path, 'r')
     try {
       const length = this.#bytes(0, 4).readUInt32LE()

@@ -1,0 +1,107 @@
+import { termOf, wordsOf } from '../../../platform/search/terms.ts'
+import { type Action, actionsOf } from '../actions.ts'
+import type { NodeType } from '../node-type.ts'
+
+const termsOf = (text: string) => wordsOf(text).map(termOf)
+
+/** Words that ask for the same thing. One word may stand in several lines. */
+const verbs = [
+  'send post notify alert tell message ping email mail text dm announce share publish tweet forward reply answer warn remind',
+  'create add insert append new log save store record write put open file make book schedule upload push copy register track',
+  'get read fetch look lookup find list search select retrieve load pull check query download count export',
+  'update edit change set modify mark move rename',
+  'delete remove drop clear archive purge erase',
+].map((line) => new Set(termsOf(line)))
+
+/** What people say, and what n8n's labels say for it. */
+const sayings: [RegExp, string][] = [
+  [/\b(upsert|or update|or create|if it exists|sync)\b/i, 'upsert create update insert'],
+  [/\b(approv\w+|confirmation|sign-?off)\b/i, 'wait response'],
+  [
+    /\b(all|every|list|unread|recent|latest|today's|tomorrow's|open \w+s|(rows|records|events|issues|emails|messages|tasks|orders|deals|contacts|cards|tickets|meetings|files))\b/i,
+    'many',
+  ],
+  [/\b(look ?up|find)\b/i, 'search'],
+  [/\b(sql|query)\b/i, 'execute query'],
+  [/\b(e-?mails?|mail|dm|notification|alert)\b/i, 'message'],
+  [/\b(meetings?|appointments?)\b/i, 'event'],
+  [/\b(tickets?|bugs?)\b/i, 'issue'],
+  [/\b(leads?|subscribers?|people|person)\b/i, 'contact member'],
+  [/\b(images?|pictures?)\b/i, 'photo'],
+  [/\b(tag|label)\b/i, 'label add'],
+  [/\b(free|busy|available)\b/i, 'availability'],
+  [/\b(prs?)\b/i, 'pull request'],
+]
+
+/** Where an app has several actions with the same verb, the ones that people mostly mean. */
+const usual: Record<string, string> = {
+  slack: 'message.post channel.history',
+  gmail: 'message.send message.getAll',
+  googleSheets: 'sheet.append sheet.read sheet.update sheet.delete',
+  microsoftExcel: 'worksheet.append worksheet.readRows',
+  microsoftOutlook: 'message.send message.getAll',
+  microsoftTeams: 'channelMessage.create',
+  postgres: 'insert select',
+  mySql: 'insert select',
+  discord: 'message.send',
+  telegram: 'message.sendMessage',
+  notion: 'databasePage.create databasePage.getAll databasePage.update',
+  airtable: 'record.create record.search',
+  supabase: 'row.create row.getAll',
+  googleDrive: 'file.upload file.download fileFolder.search',
+  googleCalendar: 'event.create event.getAll',
+  hubspot: 'contact.upsert contact.search',
+  github: 'issue.create repository.getIssues',
+  awsS3: 'file.upload file.download',
+  redis: 'get set',
+  twitter: 'tweet.create',
+}
+
+const kindsOf = (terms: string[]) => verbs.filter((kind) => terms.some((term) => kind.has(term)))
+
+export const hasVerb = (text: string): boolean => kindsOf(termsOf(text)).length > 0
+
+export interface Choice {
+  action: Action
+  score: number
+  /** Whether the text names both what is done and to what. */
+  exact: boolean
+}
+
+/** A node's actions, the one that best fits the text first. */
+export function chooseAction(node: NodeType, text: string): Choice[] {
+  const own = new Set(termsOf(node.description.displayName))
+  const said = termsOf(text.replace(/\b((in)?to|in|from) (\w+ ){0,3}(spread)?sheets?\b/i, 'row')).filter(
+    (term) => !own.has(term),
+  )
+  const terms = new Set([...said, ...sayings.flatMap(([saying, meant]) => (saying.test(text) ? termsOf(meant) : []))])
+  // Many verbs are nouns too ("message", "file", "record"), so the first one leads.
+  const leading = said.find((term) => kindsOf([term]).length > 0)
+  const [wanted, mentioned] = [kindsOf(leading ? [leading] : []), kindsOf(said)]
+  const favourites = usual[node.type.replace('n8n-nodes-base.', '')]?.split(' ') ?? []
+  const labels = actionsOf(node).map(({ label }) => termsOf(label).filter((term) => !own.has(term)))
+  const worth = (term: string) =>
+    labels.filter((label) => label.includes(term)).length <= labels.length / 8 ? 2.5 : 1.5
+  return actionsOf(node)
+    .map((action, at) => {
+      const [verb = '', ...rest] = labels[at] ?? []
+      const kinds = kindsOf(rest.includes('messag') && verb === 'creat' ? [verb, 'send'] : [verb])
+      const verbScore =
+        (kinds.some((kind) => wanted.includes(kind)) ? 3 : kinds.some((kind) => mentioned.includes(kind)) ? 1 : 0) +
+        (verb === leading ? 1 : 0) +
+        (terms.has(verb) ? (kinds.length > 0 ? 0.5 : 4) : 0)
+      const nouns = [...new Set(rest)]
+      const matched = nouns.filter((term) => terms.has(term))
+      const prior = favourites.includes(action.id) ? 2.2 : action.isDefault ? 0.8 : 0
+      const score = matched.reduce(
+        (sum, term) => sum + worth(term),
+        verbScore + prior - 0.8 * Math.min(2, nouns.length - matched.length),
+      )
+      return {
+        action,
+        score,
+        exact: verbScore >= 3 && (matched.length > 0 || (verb === leading && /\b(it|them)\b/.test(text))),
+      }
+    })
+    .sort((a, b) => b.score - a.score)
+}
