@@ -22,7 +22,8 @@ export interface Compiled {
 export const linkKeys = ['links', 'flow', 'edges', 'connections']
 const otherKeys = ['name', 'description', 'settings', 'nodes', 'pinData']
 
-export const linkId = ({ from, output, to, input, type }: Link): string => JSON.stringify([from, output, to, input, type])
+export const linkId = ({ from, output, to, input, type }: Link): string =>
+  JSON.stringify([from, output, to, input, type])
 
 /** A map by name is the form; a list of nodes that carry their names is forgiven. */
 function nodeEntries(nodes: unknown, complain: Complain): [name: string, written: unknown, step: string | number][] {
@@ -31,7 +32,9 @@ function nodeEntries(nodes: unknown, complain: Complain): [name: string, written
   return (Array.isArray(nodes) ? nodes : []).map((item, index) => {
     const { name, ...rest } = isFields(item) ? item : ({} as Fields)
     const [first = `Node ${index + 1}`, second] = Object.keys(rest)
-    return name !== undefined || second ? [String(name ?? `Node ${index + 1}`), rest, index] : [first, rest[first], index]
+    return name !== undefined || second
+      ? [String(name ?? `Node ${index + 1}`), rest, index]
+      : [first, rest[first], index]
   })
 }
 
@@ -67,7 +70,9 @@ export function compileDraft(written: unknown, catalog: Catalog): Compiled {
       problems.push({ message, node, path: [...base, ...path] })
   const complain = complainAt([])
   for (const key of Object.keys(draft).filter((each) => !otherKeys.includes(each) && !linkKeys.includes(each))) {
-    complain(`A draft has name, description, settings, nodes and links, but no "${key}". Is it indented too little?`, [key])
+    complain(`A draft has name, description, settings, nodes and links, but no "${key}". Is it indented too little?`, [
+      key,
+    ])
   }
 
   const compiled: Compiled['nodes'] = new Map()
@@ -88,7 +93,12 @@ export function compileDraft(written: unknown, catalog: Catalog): Compiled {
     for (const { name, key, type, input } of attached) {
       const origin = { path: [...path, typeKey, key] }
       if (compiled.has(name)) found.push({ from: name, output: 0, to, input, type, ...origin })
-      else problems.push({ message: `There is no node "${name}". "${key}" takes the name of a node of its own.`, node: to, ...origin })
+      else
+        problems.push({
+          message: `There is no node "${name}". "${key}" takes the name of a node of its own.`,
+          node: to,
+          ...origin,
+        })
     }
   }
   // A link that two chains share is one link: n8n would run its target twice.
@@ -96,7 +106,8 @@ export function compileDraft(written: unknown, catalog: Catalog): Compiled {
   layOut(nodes, links)
 
   const { name, description, settings = {}, pinData } = untagged({ ...draft, nodes: null }) as Fields
-  if (settings !== null && !isFields(settings)) complain('"settings" is a map, as in {timezone: Europe/Paris}.', ['settings'])
+  if (settings !== null && !isFields(settings))
+    complain('"settings" is a map, as in {timezone: Europe/Paris}.', ['settings'])
   const workflow = {
     ...(name !== undefined && { name: String(name ?? '') }),
     ...(description !== undefined && { description: String(description ?? '') }),

@@ -32,7 +32,8 @@ function originOf({ workflow, nodes, links }: Compiled, name: string | undefined
   }
   const node = name === undefined ? undefined : nodes.get(name)
   if (!node) return { path }
-  if (top === 'parameters') return { path: [...node.path, node.typeKey === 'type' ? '' : node.typeKey, ...parameterKeys, ...path.slice(1)] }
+  if (top === 'parameters')
+    return { path: [...node.path, node.typeKey === 'type' ? '' : node.typeKey, ...parameterKeys, ...path.slice(1)] }
   if (top === 'type' || top === 'typeVersion') return { path: [...node.path, node.typeKey] }
   return { path: [...node.path, ...(top === 'credentials' ? ['credential'] : []), ...path] }
 }
@@ -45,7 +46,9 @@ export async function draftSource(scope: Scope, value: unknown, given: Given): P
   const position = lazy(() => positionsIn(text ?? ''))
   const syntax = parsed?.problems.map(({ message, ...at }) => ({ message, ...position()(at) })) ?? []
   if (parsed?.broken || !isFields(written)) {
-    const problems = parsed?.broken ? syntax : [{ message: 'This is neither a draft nor an n8n workflow: it has no "nodes".' }]
+    const problems = parsed?.broken
+      ? syntax
+      : [{ message: 'This is neither a draft nor an n8n workflow: it has no "nodes".' }]
     const empty = jsonSource({ name: '', nodes: [], connections: {} }, { span })
     return { ...empty, form: 'draft', file, text, problems, unreadable: true, rewrite: async () => text ?? '' }
   }
@@ -60,13 +63,20 @@ export async function draftSource(scope: Scope, value: unknown, given: Given): P
     file,
     text,
     written,
-    problems: [...syntax, ...compiled.problems.slice(0, 200).map(({ message, node, ...origin }) => ({ message, node, ...locate(origin) }))],
+    problems: [
+      ...syntax,
+      ...compiled.problems.slice(0, 200).map(({ message, node, ...origin }) => ({ message, node, ...locate(origin) })),
+    ],
     unreadable: false,
     locate: (node, path = []) => locate(originOf(compiled, node, path)),
     async rewrite(changed) {
       if (text === undefined) return writeDraft(changed, catalog)
       const { rewriteDraft } = await import('./rewrite.ts')
-      return text.slice(0, span.start) + rewriteDraft(text.slice(span.start, span.end), changed, catalog) + text.slice(span.end)
+      return (
+        text.slice(0, span.start) +
+        rewriteDraft(text.slice(span.start, span.end), changed, catalog) +
+        text.slice(span.end)
+      )
     },
   }
 }

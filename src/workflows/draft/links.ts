@@ -44,7 +44,8 @@ export class Ends {
   /** A node with the input that a link enters by and the output that the next one leaves by. */
   spell(name: string, entering?: Link, leaving?: Link): string {
     const suffix = (entering?.input ? `.input${entering.input + 1}` : '') + (leaving ? this.#label(leaving) : '')
-    const bare = /^[^\s"#-]/.test(name) && !/[\n\r"]|->|→|=>|,| #|\s$/.test(name) && this.#end(name + suffix)?.name === name
+    const bare =
+      /^[^\s"#-]/.test(name) && !/[\n\r"]|->|→|=>|,| #|\s$/.test(name) && this.#end(name + suffix)?.name === name
     return (bare ? name : JSON.stringify(name)) + suffix
   }
 
@@ -86,8 +87,13 @@ export class Ends {
   #end(text: string): End | undefined {
     if (this.#nodes.has(text)) return { name: text }
     const quoted = /^"(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-f]{4})*"|^'[^']*'/i.exec(text)?.[0]
-    const cut = quoted?.length ?? [...text.slice(0, 1000).matchAll(/[.:[]| ?\(/g)].findLast(({ index }) => this.#nodes.has(text.slice(0, index)))?.index
-    const name = quoted?.startsWith('"') ? JSON.parse(quoted.replace(/\t/g, '\\t')) : (quoted?.slice(1, -1) ?? text.slice(0, cut))
+    const cut =
+      quoted?.length ??
+      [...text.slice(0, 1000).matchAll(/[.:[]| ?\(/g)].findLast(({ index }) => this.#nodes.has(text.slice(0, index)))
+        ?.index
+    const name = quoted?.startsWith('"')
+      ? JSON.parse(quoted.replace(/\t/g, '\\t'))
+      : (quoted?.slice(1, -1) ?? text.slice(0, cut))
     if (!this.#nodes.has(name)) return undefined
     const rest = text.slice(cut).replace(/^ ?[([](.*)[)\]]$/, '.$1')
     const [, input, output] = /^(?:[.:]input ?(\d{1,3})\b)?[.:]? ?(.*)$/i.exec(rest) ?? []

@@ -31,7 +31,8 @@ export function maskLine(line: string): string {
   const [, head, value = '', tail] = entry.exec(line) ?? []
   if (head === undefined) return line
   const quoted = /^(["']).*\1$/.test(value)
-  if (quoted) return `${head}${value[0]}${hide(value.slice(1, -1), value[0] === '"' ? /(?<!\\)"/g : /'/g)}${value[0]}${tail}`
+  if (quoted)
+    return `${head}${value[0]}${hide(value.slice(1, -1), value[0] === '"' ? /(?<!\\)"/g : /'/g)}${value[0]}${tail}`
   if (/^\{|^\[.*[\],]$|^\[$/.test(value)) return line.replace(maskedExpressions, (found) => hide(found, /'|(?<!\\)"/g))
   const unclosed = /^(["'])(?!.*\1)/.test(value)
   return unclosed || /^[|>][-+\d]*$/.test(value) ? line : `${head}${hide(value, everything)}${tail}`

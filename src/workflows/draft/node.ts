@@ -140,7 +140,8 @@ export function shortenNode(node: WorkflowNode, catalog: Catalog, attached: Fiel
   const nearest = type ?? catalog.node(node.type)
   const stored = node.parameters ?? {}
   // The defaults of a version that the catalogue lacks are unknown, so nothing is left out.
-  const short = type || !nearest ? shortenParameters(node, stored, type) : mapFields(stored, (value) => new Literal(value))
+  const short =
+    type || !nearest ? shortenParameters(node, stored, type) : mapFields(stored, (value) => new Literal(value))
   const parameters = mapFields(short, (value, key) =>
     isSetting(key) && type?.view({}).declared.has(key) === false ? new Literal(stored[key]) : value,
   )

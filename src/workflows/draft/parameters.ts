@@ -71,7 +71,8 @@ function expandLevel(fields: Fields, view: View | undefined, walk: Walk, path: P
     if (written instanceof Literal || written === null) return untagged(written)
     const property = propertyIn(view, name)
     const value = property ? withGroup(written, property) : written
-    const level = (inner: Fields, within: View, steps: Path) => expandLevel(inner, within, walk, [...path, name, ...steps])
+    const level = (inner: Fields, within: View, steps: Path) =>
+      expandLevel(inner, within, walk, [...path, name, ...steps])
     const complain = (message: string) => walk.complain(message, [...path, name])
     return (
       descend(value, property, view, level, withPrefixes) ??
@@ -87,7 +88,10 @@ function isDefault(value: unknown, property: Property | undefined): boolean {
 
 function shortenLevel(fields: Fields, view: View | undefined, walk: Walk, sparse: boolean): Fields {
   // In a collection, an option that is set to its default still differs from one that is left out.
-  const set = pickFields(fields, (value, name) => value !== undefined && (sparse || !isDefault(value, view?.property(name))))
+  const set = pickFields(
+    fields,
+    (value, name) => value !== undefined && (sparse || !isDefault(value, view?.property(name))),
+  )
   return mapFields(set, (stored, name) => {
     if (stored === null) return stored
     const property = propertyIn(view, name)

@@ -41,5 +41,11 @@ export function printYaml(value: unknown, open = 1): string {
     for (const pair of node.items) spread(pair.value, levels - 1)
   }
   spread(document.contents, open)
-  return document.toString({ lineWidth: 0, flowCollectionPadding: false, indentSeq: false, blockQuote: 'literal', doubleQuotedMinMultiLineLength: Number.POSITIVE_INFINITY })
+  return document.toString({
+    lineWidth: 0,
+    flowCollectionPadding: false,
+    indentSeq: false,
+    blockQuote: 'literal',
+    doubleQuotedMinMultiLineLength: Number.POSITIVE_INFINITY,
+  })
 }

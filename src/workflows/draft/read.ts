@@ -16,7 +16,10 @@ function unfenced(text: string): { start: number; end: number } {
   let best = { start: text.startsWith('\ufeff') ? 1 : 0, end: text.length }
   let longest = 0
   if (!/```|~~~/.test(text) || /^\s*\{/.test(text)) return best
-  for (const found of text.replace(/^\ufeff/, ' ').replace(/^ (?=[`~])/, '\n').matchAll(fences)) {
+  for (const found of text
+    .replace(/^\ufeff/, ' ')
+    .replace(/^ (?=[`~])/, '\n')
+    .matchAll(fences)) {
     const body = found[3] ?? ''
     if (body.length <= longest || !/\bnodes"?\s*:/.test(body)) continue
     const start = text.indexOf('\n', found.index) + 1
@@ -41,7 +44,8 @@ function tryJson(text: string): unknown {
 export async function readWorkflow(scope: Scope, input: unknown): Promise<Source> {
   const file = isPath(input) ? input : undefined
   const text = file ? readText(file) : typeof input === 'string' ? input : undefined
-  if (text && text.length > maxFileBytes) throw new FlowjigError('limit', `The workflow is over ${maxFileBytes / 2 ** 20} MiB.`)
+  if (text && text.length > maxFileBytes)
+    throw new FlowjigError('limit', `The workflow is over ${maxFileBytes / 2 ** 20} MiB.`)
   const span = unfenced(text ?? '')
   const value = text === undefined ? input : tryJson(text.slice(span.start, span.end))
   checkDepth(value)

@@ -90,7 +90,10 @@ export function jsonSource(value: unknown, { file, text, span }: Given, root?: S
       const old = text.slice(start, end)
       const margin = /\n([ \t]*)\}$/.exec(old)?.[1] ?? ''
       const indent = /\n([ \t]+)/.exec(old)?.[1]?.slice(margin.length)
-      const lines = JSON.stringify(changed, null, indent).replaceAll('\n', (old.includes('\r\n') ? '\r\n' : '\n') + margin)
+      const lines = JSON.stringify(changed, null, indent).replaceAll(
+        '\n',
+        (old.includes('\r\n') ? '\r\n' : '\n') + margin,
+      )
       return text.slice(0, start) + lines + text.slice(end)
     },
   }

@@ -48,7 +48,9 @@ export function draftOf(workflow: Workflow, catalog: Catalog): { nodes: Fields; 
     name: workflow.name,
     description: workflow.description || undefined,
     settings: Object.keys(settings).length > 0 ? settings : undefined,
-    nodes: Object.fromEntries(workflow.nodes.map((node) => [node.name, shortenNode(node, catalog, attached.get(node.name))])),
+    nodes: Object.fromEntries(
+      workflow.nodes.map((node) => [node.name, shortenNode(node, catalog, attached.get(node.name))]),
+    ),
     links: lines.length > 0 ? `${lines.join('\n')}\n` : undefined,
   }
 }

@@ -28,7 +28,9 @@ function parse(text: string): { contents: Node | null; errors: YAMLError[]; mask
     // The library's own check for repeated keys takes quadratic time.
     const { contents, errors, warnings } = parseDocument(masked, { uniqueKeys: false, prettyErrors: false })
     if (errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) throw tooDeep()
-    const tags = warnings.filter(({ code, pos }) => code === 'TAG_RESOLVE_FAILED' && masked.slice(...pos) !== literalTag)
+    const tags = warnings.filter(
+      ({ code, pos }) => code === 'TAG_RESOLVE_FAILED' && masked.slice(...pos) !== literalTag,
+    )
     return { contents, errors: [...errors, ...tags], masked }
   }
   let result = attempt(mask(text))
@@ -47,7 +49,8 @@ function parse(text: string): { contents: Node | null; errors: YAMLError[]; mask
 
 /** Phone numbers, codes with leading zeros and long ids would lose digits as numbers. */
 function scalarValue({ value, source = '', tag, type }: Scalar): unknown {
-  if (tag === literalTag && type === 'PLAIN' && /^(null|true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(source)) return JSON.parse(source)
+  if (tag === literalTag && type === 'PLAIN' && /^(null|true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(source))
+    return JSON.parse(source)
   if (typeof value === 'string') return unmask(value)
   if (typeof value !== 'number') return value
   const lossy = /^(\+|0[\dxo])/.test(source) || (/^[\d.-]{16,}$/.test(source) && String(value) !== source)
@@ -56,7 +59,8 @@ function scalarValue({ value, source = '', tag, type }: Scalar): unknown {
 
 /** Reads YAML as people and models write it, into plain values and the spots where they stand in a larger text. */
 export function parseYaml(text: string, offset = 0): Parsed {
-  if (text.length > maxDraftLength) throw new FlowjigError('limit', `The draft is over ${maxDraftLength / 2 ** 20} MiB.`)
+  if (text.length > maxDraftLength)
+    throw new FlowjigError('limit', `The draft is over ${maxDraftLength / 2 ** 20} MiB.`)
   const { contents, errors, masked } = parse(text)
   const problems: Parsed['problems'] = errors.slice(0, 20).map(({ code, message, pos }) => ({
     message: `${unmask(message)}. ${advice[code] ?? ''}`.trim(),

@@ -5,7 +5,8 @@ import { jsonText, typeOf, withLiterals, withPrefixes } from './text.ts'
 
 /** Splits `total (number)` into the name and the type. */
 export function typedName(key: string): { name: string; type?: string } {
-  const [, name = key, type] = /^(.+) \((string|number|boolean|array|object|binary|dateTime|options)\)$/s.exec(key) ?? []
+  const [, name = key, type] =
+    /^(.+) \((string|number|boolean|array|object|binary|dateTime|options)\)$/s.exec(key) ?? []
   return { name, type }
 }
 

@@ -76,7 +76,13 @@ function optionsAt({ root, node }: Place): Fields {
     caseSensitive: !options.ignoreCase,
     leftValue: '',
     typeValidation: loose ? 'loose' : 'strict',
-    version: node.type.endsWith('.modelSelector') ? 2 : node.typeVersion >= third ? 3 : node.typeVersion >= second ? 2 : 1,
+    version: node.type.endsWith('.modelSelector')
+      ? 2
+      : node.typeVersion >= third
+        ? 3
+        : node.typeVersion >= second
+          ? 2
+          : 1,
   }
 }
 

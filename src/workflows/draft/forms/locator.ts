@@ -28,7 +28,9 @@ function expand(written: unknown, { property }: Place): unknown {
 }
 
 const essence = (stored: unknown) =>
-  isFields(stored) ? pickFields(stored, (value, key) => key !== 'cachedResultUrl' && (value || key !== 'cachedResultName')) : stored
+  isFields(stored)
+    ? pickFields(stored, (value, key) => key !== 'cachedResultUrl' && (value || key !== 'cachedResultName'))
+    : stored
 
 /** A channel, a sheet, a model: whatever n8n's editor lets one pick from a list, or name by id or URL. */
 export const locator: Form = {

@@ -46,7 +46,9 @@ function expand(written: unknown): unknown {
   const entries = Object.entries(isFields(value) ? value : {})
   return {
     mappingMode: 'defineBelow',
-    value: isFields(value) ? Object.fromEntries(entries.map(([key, cell]) => [typedName(key).name, withPrefixes(cell)])) : value,
+    value: isFields(value)
+      ? Object.fromEntries(entries.map(([key, cell]) => [typedName(key).name, withPrefixes(cell)]))
+      : value,
     matchingColumns: [matchingColumns].flat(),
     schema: (Array.isArray(schema) ? schema : entries.map(([key]) => key)).map(column),
     ...rest,

@@ -65,7 +65,9 @@ function typeOfTree(node: AnyNode): string | undefined {
     case 'CallExpression':
       if (node.callee.type === 'Identifier') return named(node.callee.name)
       if (node.callee.type !== 'MemberExpression') return undefined
-      return named(node.callee.object.type === 'Identifier' && node.callee.object.name === 'Math' ? 'Math' : keyOf(node.callee))
+      return named(
+        node.callee.object.type === 'Identifier' && node.callee.object.name === 'Math' ? 'Math' : keyOf(node.callee),
+      )
     default:
       return undefined
   }
