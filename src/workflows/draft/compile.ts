@@ -3,6 +3,7 @@ import { connectionsOf, type Link, type Workflow } from '../workflow.ts'
 import { layOut } from './layout.ts'
 import { Ends } from './links.ts'
 import { type CompiledNode, type Complain, compileNode } from './node.ts'
+import { expandNote } from './notes.ts'
 import type { Path } from './spots.ts'
 import { type Fields, isFields, listOf, untagged } from './values.ts'
 
@@ -20,23 +21,30 @@ export interface Compiled {
 }
 
 export const linkKeys = ['links', 'flow', 'edges', 'connections']
-const otherKeys = ['name', 'description', 'settings', 'nodes', 'pinData']
+const otherKeys = ['name', 'description', 'settings', 'nodes', 'notes', 'pinData']
 
 export const linkId = ({ from, output, to, input, type }: Link): string =>
   JSON.stringify([from, output, to, input, type])
 
+type Entry = [name: string, written: unknown, path: Path]
+
 /** A map by name is the form; a list of nodes that carry their names is forgiven. */
-function nodeEntries(nodes: unknown, complain: Complain): [name: string, written: unknown, step: string | number][] {
-  if (isFields(nodes)) return Object.entries(nodes).map(([name, written]) => [name, written, name])
+function nodeEntries(nodes: unknown, complain: Complain): Entry[] {
+  if (isFields(nodes)) return Object.entries(nodes).map(([name, written]) => [name, written, ['nodes', name]])
   if (!Array.isArray(nodes)) complain('A draft needs "nodes:", a map from each node\'s name to its type.', ['nodes'])
   return (Array.isArray(nodes) ? nodes : []).map((item, index) => {
     const { name, ...rest } = isFields(item) ? item : ({} as Fields)
-    const [first = `Node ${index + 1}`, second] = Object.keys(rest)
-    return name !== undefined || second
-      ? [String(name ?? `Node ${index + 1}`), rest, index]
-      : [first, rest[first], index]
+    const [only, other] = Object.keys(rest)
+    const path = ['nodes', index]
+    if (name === undefined && only && !other && only !== 'type') return [only, rest[only], [...path, only]]
+    return [String(name ?? `Node ${index + 1}`), rest, path]
   })
 }
+
+const noteEntries = (notes: unknown): Entry[] =>
+  isFields(notes)
+    ? Object.entries(notes).map(([name, note]) => [name, expandNote(note), ['notes', name]])
+    : listOf(notes).map((note, index) => [`Note ${index + 1}`, expandNote(note), ['notes', index]])
 
 /** Each line of arrows, with the path of the text that holds it. */
 export function linesOf(written: unknown, path: Path): Required<Origin>[] {
@@ -70,14 +78,14 @@ export function compileDraft(written: unknown, catalog: Catalog): Compiled {
       problems.push({ message, node, path: [...base, ...path] })
   const complain = complainAt([])
   for (const key of Object.keys(draft).filter((each) => !otherKeys.includes(each) && !linkKeys.includes(each))) {
-    complain(`A draft has name, description, settings, nodes and links, but no "${key}". Is it indented too little?`, [
-      key,
-    ])
+    complain(
+      `A draft has name, description, settings, nodes, links and notes, but no "${key}". Is it indented too little?`,
+      [key],
+    )
   }
 
   const compiled: Compiled['nodes'] = new Map()
-  for (const [name, node, step] of nodeEntries(draft.nodes, complain)) {
-    const path = ['nodes', step]
+  for (const [name, node, path] of [...nodeEntries(draft.nodes, complain), ...noteEntries(draft.notes)]) {
     if (compiled.has(name)) complain(`Two nodes are named "${name}". Give each its own name.`, path)
     else compiled.set(name, { ...compileNode(name, node, catalog, complainAt(path, name)), path })
   }

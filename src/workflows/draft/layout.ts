@@ -1,12 +1,11 @@
 import type { Link, WorkflowNode } from '../workflow.ts'
+import { isNote, usualNote } from './notes.ts'
 
 const grid = 32
 const column = 224
 const row = 192
 /** The sub-nodes of an AI node are small and round, and stand closer together. */
 const subColumn = 160
-
-export const isNote = (node: WorkflowNode): boolean => node.type === 'n8n-nodes-base.stickyNote'
 
 interface Box {
   node: WorkflowNode
@@ -94,8 +93,8 @@ export function layOut(nodes: WorkflowNode[], links: Link[]): void {
 
   let x = 0
   for (const note of nodes.filter(isNote)) {
-    note.position = [x, -64 - (Number(note.parameters.height) || 160)]
-    x += (Number(note.parameters.width) || 240) + grid
+    note.position = [x, -64 - (Number(note.parameters.height) || usualNote.height)]
+    x += (Number(note.parameters.width) || usualNote.width) + grid
   }
 }
 

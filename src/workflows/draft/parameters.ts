@@ -9,7 +9,8 @@ import type { Form, Place } from './forms/form.ts'
 import { withGroup, withoutGroup } from './forms/groups.ts'
 import { locator } from './forms/locator.ts'
 import { mapper } from './forms/mapper.ts'
-import { jsonText, withLiterals, withPrefixes } from './forms/text.ts'
+import { jsonText, withoutPrefixes, withPrefixes } from './forms/text.ts'
+import { noteType } from './notes.ts'
 import type { Path } from './spots.ts'
 import { type Fields, isFields, Literal, mapFields, pickFields, untagged } from './values.ts'
 
@@ -17,7 +18,7 @@ const same = (value: unknown) => value
 
 /** Text that the node reads itself, as code, SQL and HTML templates are: its `{{ }}` takes no `=`. */
 const verbatim: Form = { expand: untagged, shorten: same, essence: same }
-const text: Form = { expand: withPrefixes, shorten: withLiterals, essence: same }
+const text: Form = { expand: withPrefixes, shorten: withoutPrefixes, essence: same }
 const json: Form = {
   ...text,
   expand: (written) => (isFields(written) || Array.isArray(written) ? jsonText(written) : withPrefixes(written)),
@@ -42,7 +43,7 @@ interface Walk {
 }
 
 function formOf(name: string, property: Property | undefined, { node }: Walk): Form {
-  const isText = property?.type === 'string' && (property.noDataExpression || node.type.endsWith('.stickyNote'))
+  const isText = property?.type === 'string' && (property.noDataExpression || node.type === noteType)
   return isText || codeParameters.has(name) ? verbatim : (forms[property?.type ?? ''] ?? text)
 }
 
@@ -96,7 +97,7 @@ function shortenLevel(fields: Fields, view: View | undefined, walk: Walk, sparse
     if (stored === null) return stored
     const property = propertyIn(view, name)
     const level = (inner: Fields, within: View) => shortenLevel(inner, within, walk, property?.type === 'collection')
-    const nested = descend(stored, property, view, level, withLiterals)
+    const nested = descend(stored, property, view, level, withoutPrefixes)
     if (property && (nested || property.type === 'fixedCollection')) {
       const ways = nested ? withoutGroup(nested, property) : []
       return ways.find((way) => isDeepStrictEqual(withGroup(way, property), nested)) ?? new Literal(stored)

@@ -2,7 +2,7 @@ import { Document, type Node, Pair, Scalar, YAMLMap, YAMLSeq } from 'yaml'
 import { isFields, Literal, literalTag } from './values.ts'
 
 /** A map or list goes on one line up to this length, which takes fewer tokens than a line for each entry. */
-const longestLine = 120
+const longestLine = 140
 
 /** Text that must stand alone: lines, and lone braces, which could pair up with a neighbour's. */
 const standsAlone = (text: string) => text.includes('\n') || /\{\{(?!.*\}\})/.test(text)

@@ -2,8 +2,9 @@ import type { Catalog } from '../catalog/catalog.ts'
 import { type Link, linksOf, type Workflow, type WorkflowNode } from '../workflow.ts'
 import { Ends, linkLines } from './links.ts'
 import { attachments, shortenNode } from './node.ts'
+import { shortenNote } from './notes.ts'
 import { printYaml } from './print.ts'
-import { type Fields, pickFields } from './values.ts'
+import { type Fields, mapFields, pickFields } from './values.ts'
 
 /** The links in the order in which n8n follows them: since execution order v1, from the top of the canvas down. */
 function inRunningOrder({ nodes, connections, settings }: Workflow): Link[] {
@@ -43,15 +44,18 @@ export function draftOf(workflow: Workflow, catalog: Catalog): { nodes: Fields; 
   // n8n runs a workflow whose settings name no order in the old one.
   const stated = workflow.settings ? { executionOrder: 'v0', ...workflow.settings } : {}
   const settings = pickFields(stated, (value, key) => key !== 'executionOrder' || value !== 'v1')
+  const nodes = Object.fromEntries(
+    workflow.nodes.map((node) => [node.name, shortenNode(node, catalog, attached.get(node.name))]),
+  )
+  const notes = pickFields(mapFields(nodes, shortenNote), (note) => note !== undefined)
   const lines = linkLines(arrows, new Ends(workflow.nodes, catalog))
   return {
     name: workflow.name,
     description: workflow.description || undefined,
     settings: Object.keys(settings).length > 0 ? settings : undefined,
-    nodes: Object.fromEntries(
-      workflow.nodes.map((node) => [node.name, shortenNode(node, catalog, attached.get(node.name))]),
-    ),
+    nodes: pickFields(nodes, (_, name) => !Object.hasOwn(notes, name)),
     links: lines.length > 0 ? `${lines.join('\n')}\n` : undefined,
+    notes: Object.keys(notes).length > 0 ? notes : undefined,
   }
 }
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type Fields, isFields, untagged } from '../values.ts'
 import type { Form } from './form.ts'
-import { jsonText, typeOf, withLiterals, withPrefixes } from './text.ts'
+import { jsonText, typeOf, withoutPrefixes, withPrefixes } from './text.ts'
 
 /** Splits `total (number)` into the name and the type. */
 export function typedName(key: string): { name: string; type?: string } {
@@ -49,9 +49,9 @@ export const assignments: Form = {
   essence,
   shorten(value) {
     const rows = rowsOf(value)
-    if (!rows) return withLiterals(value)
+    if (!rows) return withoutPrefixes(value)
     const keyOf = ({ name, type, value }: Fields) => (type === typeOf(value) ? name : `${name} (${type})`)
-    const map = Object.fromEntries(rows.map((row) => [keyOf(row), withLiterals(row.value)]))
-    return isDeepStrictEqual(essence(expand(map)), withoutIds(rows)) ? map : withLiterals(withoutIds(rows))
+    const map = Object.fromEntries(rows.map((row) => [keyOf(row), withoutPrefixes(row.value)]))
+    return isDeepStrictEqual(essence(expand(map)), withoutIds(rows)) ? map : withoutPrefixes(withoutIds(rows))
   },
 }

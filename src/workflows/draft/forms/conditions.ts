@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type Fields, isFields, listOf, pickFields } from '../values.ts'
 import type { Form, Place } from './form.ts'
-import { soleExpression, typeOf, withLiterals, withPrefixes } from './text.ts'
+import { soleExpression, typeOf, withoutPrefixes, withPrefixes } from './text.ts'
 
 const symbols = new Map(
   Object.entries({ '==': 'equals', '!=': 'notEquals', '>': 'gt', '>=': 'gte', '<': 'lt', '<=': 'lte' }),
@@ -130,9 +130,9 @@ function textOf(condition: unknown): unknown {
   const wanted = essenceOf(condition)
   return (
     operators
-      .flatMap((middle) => rights.map((end) => `${leftValue}${middle}${end}`))
+      .flatMap((middle) => rights.map((end) => `${String(leftValue).slice(1)}${middle}${end}`))
       .find((text) => !joint.test(text) && isDeepStrictEqual(essenceOf(parseCondition(text)), wanted)) ??
-    withLiterals(wanted)
+    withoutPrefixes(wanted)
   )
 }
 

@@ -1,7 +1,7 @@
 import type { Property } from '../../catalog/description.ts'
 import { type Fields, isFields, pickFields } from '../values.ts'
 import type { Form, Place } from './form.ts'
-import { withLiterals, withPrefixes } from './text.ts'
+import { withoutPrefixes, withPrefixes } from './text.ts'
 
 /** The mode that a bare value is in: a URL by its scheme, an id where it fits, and else a name. */
 function modeOf(value: unknown, { modes = [] }: Property): string {
@@ -37,11 +37,11 @@ export const locator: Form = {
   expand,
   essence,
   shorten(stored, { property }) {
-    if (!isFields(stored)) return withLiterals(stored)
+    if (!isFields(stored)) return withoutPrefixes(stored)
     const { __rl: _, ...long } = essence(stored) as Fields
     const { mode, value, cachedResultName: label, ...rest } = long
-    if (Object.keys(rest).length > 0 || (typeof value !== 'string' && mode !== 'list')) return withLiterals(long)
+    if (Object.keys(rest).length > 0 || (typeof value !== 'string' && mode !== 'list')) return withoutPrefixes(long)
     const bare = label === undefined && typeof value === 'string' && mode === modeOf(value, property)
-    return withLiterals(bare ? value : { [String(mode)]: value, ...(label !== undefined && { label }) })
+    return withoutPrefixes(bare ? value : { [String(mode)]: value, ...(label !== undefined && { label }) })
   },
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { type Fields, isFields, pickFields } from '../values.ts'
 import { typedName } from './assignments.ts'
 import type { Form } from './form.ts'
-import { withLiterals, withPrefixes } from './text.ts'
+import { withoutPrefixes, withPrefixes } from './text.ts'
 
 const usualColumn = (id: unknown): Fields => ({
   id,
@@ -65,10 +65,10 @@ export const mapper: Form = {
   expand,
   essence,
   shorten(stored) {
-    if (!isFields(stored) || !Array.isArray(stored.schema)) return withLiterals(stored)
+    if (!isFields(stored) || !Array.isArray(stored.schema)) return withoutPrefixes(stored)
     const { mappingMode, value, matchingColumns, schema: _, ...rest } = switchesOn(stored)
     const matching = isDeepStrictEqual(matchingColumns, []) ? {} : { matchingColumns }
-    const cells = withLiterals(value)
+    const cells = withoutPrefixes(value)
     const long = {
       ...((mappingMode !== 'defineBelow' || !isFields(value)) && { mappingMode }),
       ...((mappingMode === 'defineBelow' || !isDeepStrictEqual(value, {})) && { value: cells }),

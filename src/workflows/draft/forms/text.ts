@@ -14,10 +14,11 @@ export function withPrefixes(value: unknown): unknown {
   return lacksPrefix(value) ? `=${value}` : value
 }
 
-/** Tags each text that `withPrefixes` would turn into an expression. */
-export function withLiterals(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withLiterals)
-  if (isFields(value)) return mapFields(value, withLiterals)
+/** The reverse: drops each `=` that would come back, and tags each text that only looks like an expression. */
+export function withoutPrefixes(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutPrefixes)
+  if (isFields(value)) return mapFields(value, withoutPrefixes)
+  if (typeof value === 'string' && value.startsWith('=') && lacksPrefix(value.slice(1))) return value.slice(1)
   return lacksPrefix(value) ? new Literal(value) : value
 }
 
