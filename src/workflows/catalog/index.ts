@@ -1,4 +1,9 @@
 import type { Capability } from '../../core/capability.ts'
+import { nodeGet, nodeSearch } from './operations.ts'
 import { catalogSettings } from './settings.ts'
 
-export const catalogCapability: Capability = { toolset: 'workflows', operations: [], settings: [catalogSettings] }
+export const catalogCapability: Capability = {
+  toolset: 'workflows',
+  operations: [nodeSearch, nodeGet],
+  settings: [catalogSettings],
+}

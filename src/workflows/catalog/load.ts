@@ -14,16 +14,15 @@ type Reporting = Scope & { progress?(message: string): void }
 const opened = service(() => ({ catalog: undefined as Promise<Catalog> | undefined }))
 
 const releasePath = (scope: Scope) => join(scope.use(folders).data, 'catalog-release')
+const syncedRelease = (scope: Scope) => releaseSchema.safeParse(readTextIfAny(releasePath(scope))?.trim()).data
 
 /** The workspace's catalogue, fetched and compiled on first use. */
 export function loadCatalog(scope: Reporting): Promise<Catalog> {
   const state = scope.use(opened)
-  state.catalog ??= open(scope, releaseSchema.safeParse(readTextIfAny(releasePath(scope))?.trim()).data).catch(
-    (error) => {
-      state.catalog = undefined
-      throw error
-    },
-  )
+  state.catalog ??= open(scope, syncedRelease(scope)).catch((error) => {
+    state.catalog = undefined
+    throw error
+  })
   return state.catalog
 }
 
@@ -35,8 +34,9 @@ export async function useRelease(scope: Reporting, release: string): Promise<Cat
   if (!releaseSchema.safeParse(release).success) throw new GuardError(`"${release}" is not an n8n release.`)
   const state = scope.use(opened)
   const current = await state.catalog?.catch(() => undefined)
-  const catalog = current?.release === release ? current : await open(scope, release)
-  writeFile(releasePath(scope), `${release}\n`)
+  const wanted = scope.use(catalogSettings).catalogRelease ?? release
+  const catalog = current && (current.release ?? wanted) === wanted ? current : await open(scope, release)
+  if (syncedRelease(scope) !== release) writeFile(releasePath(scope), `${release}\n`)
   state.catalog = Promise.resolve(catalog)
   return catalog
 }

@@ -1,15 +1,9 @@
+import { usualAttachments } from '../catalog/explain/example.ts'
 import type { NodeType } from '../catalog/node-type.ts'
 import type { Mention } from '../catalog/search/apps.ts'
 import { chooseAction, hasVerb } from '../catalog/search/choose.ts'
 import { cuesIn } from '../catalog/search/cues.ts'
 import { type Finder, isEvent, type Pick } from '../catalog/search/finder.ts'
-
-/** What an AI node gets when the request does not say which. */
-const usualAttachments: Record<string, string> = {
-  ai_languageModel: 'lmChatOpenAi',
-  ai_embedding: 'embeddingsOpenAi',
-  ai_document: 'documentDefaultDataLoader',
-}
 
 /** Nearly every workflow has a use for these, whatever its request says. */
 const staples = ['set', 'if', 'code', 'httpRequest']

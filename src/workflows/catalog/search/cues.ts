@@ -11,7 +11,7 @@ const withAi = (words: string) => `(?=.*${ai}).*?(${words})`
 const triggers = {
   scheduleTrigger: String.raw`(every|each|once an?|twice an?|per) (\w+[- ]){0,2}?(${unit}|${weekday}|morning|evening|night|afternoon|quarter|weekend)|hourly|daily|nightly|weekly|monthly|cron|on a (schedule|timer)|periodic\w*|regularly|on ${weekday}|at (\d\d?(:\d\d)? ?[ap]m|\d\d?:\d\d|midnight|noon)|(first|last|1st) (day )?of (the|each|every) month`,
   webhook: String.raw`web ?hooks?|(an?|expose|create|build) (\w+ ){0,2}endpoint|(incoming|receives?|accepts?|on|listens? for) (an? )?(http|post|get|json|api|request)|callback|posted|^(take|accept|receive|given)`,
-  formTrigger: String.raw`(?<!(google|jot|type) ?)forms?(?![- ](data|encoded|urlencoded))|questionnaire`,
+  formTrigger: '(?<!(google|jot|type) ?)forms?(?![- ](data|encoded|urlencoded))|questionnaire',
   chatTrigger:
     'chat ?bot|chat (widget|interface|window|agent|assistant|trigger)|chat with|(in|via|through|from) (a |the )?chat|a chat message (arrives|is received)',
   errorTrigger: String.raw`(workflow|execution|automation)s? (\w+ )?(fails?|errors?|crash\w*|breaks?)|error (workflow|handler|trigger)|failed (workflow|execution)`,

@@ -1,5 +1,5 @@
-import { choicesOf, groupsOf, hasOpenChoices, isDecoration, isRecord, type Property } from './description.ts'
-import { meets, type View } from './view.ts'
+import { choicesOf, hasOpenChoices, isDecoration, isRecord, type Property } from '../description.ts'
+import { meets, type View } from '../view.ts'
 
 /** A parameter that can be set once the action is chosen. */
 export interface Field {
@@ -77,9 +77,6 @@ export function fieldsIn(view: View, settled: string[], top?: Field[]): Field[] 
     })
     .reverse()
 }
-
-/** The one group of a `fixedCollection` that a draft writes without naming it. */
-export const soleGroup = (property: Property) => (groupsOf(property).length === 1 ? groupsOf(property)[0] : undefined)
 
 /** Whether a value is what the editor leaves in a parameter that nobody has filled in. */
 export function isBlank(value: unknown): boolean {
