@@ -12,5 +12,6 @@ for (const name of Object.keys(process.env)) {
 }
 const scratch = mkdtempSync(join(tmpdir(), 'flowjig-test-'))
 process.env.FLOWJIG_TEST_SCRATCH = scratch
+process.env.FLOWJIG_SKILL_SOURCES = 'project,bundled'
 process.env.FLOWJIG_HOME = join(scratch, 'home')
 afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }))

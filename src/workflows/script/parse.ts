@@ -18,7 +18,8 @@ export type ScriptKind = 'expression' | 'code'
 /** The parameters that hold a node's JavaScript. */
 export const codeParameters = new Set(['jsCode', 'functionCode'])
 
-export const isExpression = (value: unknown): value is string => typeof value === 'string' && value.startsWith('=')
+export const isExpression = (value: unknown): value is `=${string}` =>
+  typeof value === 'string' && value.startsWith('=')
 
 /** The next pair of braces that no backslash escapes, or -1. */
 function find(braces: string, text: string, from: number): number {
@@ -85,3 +86,20 @@ export function parseCode(text: string): Snippet {
 
 export const parseScript = (text: string, kind: ScriptKind): Snippet[] =>
   kind === 'code' ? [parseCode(text)] : parseExpression(text)
+
+export interface Edit {
+  start: number
+  end: number
+  text: string
+}
+
+/** The edits must not overlap, and each counts its positions in the text as given. */
+export function applyEdits(text: string, edits: Edit[]): string {
+  let result = ''
+  let done = 0
+  for (const edit of edits.toSorted((a, b) => a.start - b.start)) {
+    result += text.slice(done, edit.start) + edit.text
+    done = edit.end
+  }
+  return result + text.slice(done)
+}

@@ -1,6 +1,6 @@
 import type { AnyNode, MemberExpression } from 'acorn'
 import { full } from 'acorn-walk'
-import { parseScript, type ScriptKind } from './parse.ts'
+import { applyEdits, type Edit, parseScript, type ScriptKind } from './parse.ts'
 
 /** The text of a string literal, or of a template with nothing in it to evaluate. */
 export function textOf(node: AnyNode | null | undefined): string | undefined {
@@ -46,7 +46,7 @@ export function renameReferences(
   kind: ScriptKind,
   renamed: (name: string) => string | undefined,
 ): string {
-  const edits: { start: number; end: number; text: string }[] = []
+  const edits: Edit[] = []
   for (const { tree, at } of parseScript(text, kind)) {
     if (!tree) continue
     full(tree, (node) => {
@@ -62,11 +62,5 @@ export function renameReferences(
       }
     })
   }
-  let result = ''
-  let done = 0
-  for (const edit of edits.sort((a, b) => a.start - b.start)) {
-    result += text.slice(done, edit.start) + edit.text
-    done = edit.end
-  }
-  return result + text.slice(done)
+  return applyEdits(text, edits)
 }

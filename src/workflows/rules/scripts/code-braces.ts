@@ -1,0 +1,25 @@
+import { full } from 'acorn-walk'
+import type { Rule } from '../rule.ts'
+import { flowOf } from './flow.ts'
+
+const expression = /\{\{\s*\$(json\b|\(|node\b|input\b|now\b)/
+
+export const codeBraces: Rule = {
+  id: 'code-braces',
+  severity: 'warning',
+  description:
+    'An expression inside a string in Code. n8n does not evaluate it there, so the braces end up in the data.',
+  check(workflow, report) {
+    for (const { value, kind, read } of flowOf(workflow).scripts) {
+      const tree = kind === 'code' && expression.test(value.value) && read[0]?.tree
+      if (!tree) continue
+      let offset: number | undefined
+      full(tree, ({ type, start, end }) => {
+        if ((type === 'Literal' || type === 'TemplateElement') && expression.test(value.value.slice(start, end)))
+          offset ??= start
+      })
+      if (offset !== undefined)
+        report(value, 'Code does not evaluate {{ }}. Use ${…} in a template literal.', { offset })
+    }
+  },
+}
