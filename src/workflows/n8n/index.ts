@@ -1,9 +1,13 @@
 import type { Capability } from '../../core/capability.ts'
-import { localOperations } from './local/operations.ts'
+import { deployOperation } from './operations/deploy.ts'
+import { executionOperations } from './operations/executions.ts'
+import { localOperations } from './operations/local.ts'
+import { tagOperations } from './operations/tags.ts'
+import { workflowOperations } from './operations/workflows.ts'
 import { n8nSettings } from './settings.ts'
 
 export const n8nCapability: Capability = {
   toolset: 'workflows',
-  operations: [...localOperations],
+  operations: [deployOperation, ...workflowOperations, ...executionOperations, ...tagOperations, ...localOperations],
   settings: [n8nSettings],
 }

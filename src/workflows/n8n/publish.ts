@@ -33,6 +33,14 @@ async function pathTaken(n8n: N8n, wanted: StoredWorkflow, cause: ApiError): Pro
   return new ApiError(409, `${cause.message} If another workflow has this one's webhook path, change the path.`)
 }
 
+export async function whenRegistered(n8n: N8n, webhook: Pick<Endpoint, 'url' | 'method'>): Promise<void> {
+  if (await until(patienceSeconds, n8n.signal, () => isRegistered(n8n, webhook))) return
+  throw new FlowjigError(
+    'failed',
+    `n8n published the workflow, but nothing listens at ${webhook.url}. See n8n for the reason. If it serves webhooks elsewhere, set FLOWJIG_N8N_WEBHOOK_URL.`,
+  )
+}
+
 /** Makes a workflow's saved version the live one, and returns once its triggers listen. */
 export async function publish(n8n: N8n, id: string): Promise<{ stored: StoredWorkflow; endpoints: Endpoint[] }> {
   const before = await n8n.workflow(id)
@@ -47,13 +55,7 @@ export async function publish(n8n: N8n, id: string): Promise<{ stored: StoredWor
   )
   const others = triggers.filter(({ name }) => !webhooks.some(({ node }) => node === name))
 
-  for (const webhook of webhooks) {
-    if (await until(patienceSeconds, n8n.signal, () => isRegistered(n8n, webhook))) continue
-    throw new FlowjigError(
-      'failed',
-      `n8n published ${id}, but nothing listens at ${webhook.url}. See the workflow in n8n for the reason. If this n8n serves webhooks elsewhere, set FLOWJIG_N8N_WEBHOOK_URL.`,
-    )
-  }
+  for (const webhook of webhooks) await whenRegistered(n8n, webhook)
   const counted = async () => (await n8n.workflow(id)).triggerCount !== 0
   if (others.length > 0 && !(await until(patienceSeconds, n8n.signal, counted))) {
     const names = others.map(({ name }) => `"${name}"`).join(', ')

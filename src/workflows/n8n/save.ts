@@ -28,6 +28,8 @@ function bodyOf(instance: Instance, top: Fields, workflow: Workflow) {
   }
 }
 
+export const creationBody = (instance: Instance, workflow: Workflow) => bodyOf(instance, instance.create, workflow)
+
 /** The settings and node options that this n8n does not take, and so will not follow. */
 export const leftOut = ({ settings, node: fields }: Instance, workflow: Workflow): string[] => {
   const refused = (accepted: Fields, object: object) =>
@@ -72,7 +74,7 @@ export async function createWorkflow(
   const instance = await instanceOf(scope, n8n)
   // Without an order n8n runs branches as it did before 1.0.
   const settings = { executionOrder: 'v1', ...workflow.settings }
-  const body = bodyOf(instance, instance.create, { ...workflow, settings })
+  const body = creationBody(instance, { ...workflow, settings })
   let failure: unknown
   for (let attempt = 0; ; attempt++) {
     const same = await findSame(n8n, body as unknown as Workflow)

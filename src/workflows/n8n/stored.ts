@@ -23,12 +23,14 @@ export interface StoredWorkflow extends Workflow {
 export interface Item {
   json: Record<string, unknown>
   binary?: Record<string, unknown>
+  pairedItem?: number | { item: number } | { item: number }[]
 }
 
 export interface RunError {
   message?: string
   description?: string | null
   httpCode?: string | null
+  itemIndex?: number
   node?: { name: string }
   context?: { itemIndex?: number; parameter?: string }
 }
@@ -53,5 +55,12 @@ export interface Execution {
   startedAt: string | null
   stoppedAt: string | null
   workflowData?: Workflow
-  data?: { resultData?: { runData?: Record<string, NodeRun[]>; lastNodeExecuted?: string; error?: RunError } }
+  data?: {
+    resultData?: {
+      metadata?: Record<string, string>
+      runData?: Record<string, NodeRun[]>
+      lastNodeExecuted?: string
+      error?: RunError
+    }
+  }
 }

@@ -13,7 +13,7 @@ const output = z.object({
 })
 
 async function status(context: Context): Promise<z.output<typeof output>> {
-  const { localPaths, localRelease, runningLocal } = await import('./state.ts')
+  const { localPaths, localRelease, runningLocal } = await import('../local/state.ts')
   const { folder, program, state } = localPaths(context)
   const running = await runningLocal(context)
   return {
@@ -45,7 +45,7 @@ export const localOperations = [
     role: 'admin',
     commands: [{ usage: 'local start', example: 'flowjig local start' }],
     async handler(_, context) {
-      await (await import('./server.ts')).startLocal(context)
+      await (await import('../local/server.ts')).startLocal(context)
       return status(context)
     },
   }),
@@ -57,7 +57,7 @@ export const localOperations = [
     role: 'admin',
     commands: [{ usage: 'local stop', example: 'flowjig local stop' }],
     async handler(_, context) {
-      await (await import('./server.ts')).stopLocal(context)
+      await (await import('../local/server.ts')).stopLocal(context)
       return status(context)
     },
   }),

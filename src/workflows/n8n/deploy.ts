@@ -1,0 +1,54 @@
+import { FlowjigError } from '../../core/errors.ts'
+import type { Context } from '../../core/operation.ts'
+import { requireWorkflow } from '../draft/read.ts'
+import { ValidationError } from '../generate/errors.ts'
+import { loadChecker } from '../rules/checker.ts'
+import { formatIssue, isValid } from '../rules/issue.ts'
+import { connect } from './connect.ts'
+import { bindCredentials } from './credentials.ts'
+import { goLiveQuestion, stateOf } from './describe.ts'
+import { publish } from './publish.ts'
+import { createWorkflow, leftOut } from './save.ts'
+import { sync } from './sync.ts'
+
+interface Request {
+  workflow: string | Record<string, unknown>
+  name?: string
+  activate?: boolean
+  local?: boolean
+}
+
+/** The workflow as it would be sent: compiled for this n8n, checked, and with its credentials bound. */
+async function prepare(context: Context, request: Request) {
+  const n8n = await connect(context, request)
+  const synced = await sync(context, n8n)
+  const read = await requireWorkflow(context, request.workflow)
+  const named = { ...read, name: request.name ?? read.name }
+  const issues = (await loadChecker(context)).check(named)
+  if (!isValid(issues)) {
+    const errors = issues.filter(({ severity }) => severity === 'error').map(formatIssue)
+    throw new ValidationError(`Not deployed:\n${errors.join('\n')}`, issues)
+  }
+  return { n8n, synced, issues, ...(await bindCredentials(n8n, synced.catalog, named)) }
+}
+
+export async function deployQuestion(context: Context, request: Request): Promise<string> {
+  const { n8n, workflow } = await prepare(context, request)
+  return goLiveQuestion(n8n, workflow)
+}
+
+export async function deploy(context: Context, request: Request) {
+  const { n8n, synced, issues, workflow, credentialsNeeded } = await prepare(context, request)
+  const { stored, created } = await createWorkflow(context, n8n, workflow)
+  const activate = () =>
+    publish(n8n, stored.id).catch((error) => {
+      if (!(error instanceof FlowjigError)) throw error
+      const needs = credentialsNeeded.map(({ service, description }) => `\nNeeds ${service}. ${description}`)
+      error.message = `Deployed as ${stored.id}, but not live: ${error.message}${needs.join('')}`
+      throw Object.assign(error, { workflowId: stored.id })
+    })
+  const state = stateOf(n8n, request.activate ? (await activate()).stored : stored)
+  const omitted = leftOut(synced.instance, workflow).join(', ')
+  const notes = [synced.doubt, omitted && `Left out, as this n8n does not take them: ${omitted}.`]
+  return { ...state, created, credentialsNeeded, issues, notes: notes.filter((note): note is string => !!note) }
+}

@@ -1,0 +1,47 @@
+import { FlowjigError } from '../../core/errors.ts'
+import { executionPath, type N8n } from './client.ts'
+import { diagnose, runDataOf } from './diagnose.ts'
+import { hasStatus } from './errors.ts'
+import type { Execution } from './stored.ts'
+
+export const statusOf = ({ status, finished, stoppedAt }: Execution): string =>
+  status ?? (finished ? 'success' : stoppedAt ? 'error' : 'running')
+
+const summaryOf = (execution: Execution) => ({
+  id: String(execution.id),
+  workflowId: execution.workflowId,
+  status: statusOf(execution),
+  mode: execution.mode,
+  startedAt: execution.startedAt,
+  stoppedAt: execution.stoppedAt,
+})
+
+export async function detailOf(n8n: N8n, id: string) {
+  const execution = await n8n.execution(id)
+  const steps = [...runDataOf(execution)].map(([node, runs]) => ({
+    node,
+    runs: runs.length,
+    items: runs.flatMap((run) => run.data?.main ?? []).reduce((sum, items) => sum + (items?.length ?? 0), 0),
+    ms: runs.reduce((sum, run) => sum + run.executionTime, 0),
+  }))
+  return { ...summaryOf(execution), steps, diagnosis: diagnose(execution) }
+}
+
+/** Newest first. n8n leaves running ones out of its plain list, and early releases cannot list them at all. */
+export async function listExecutions(n8n: N8n, query: { workflowId?: string; status?: string }, limit: number) {
+  const list = (status?: string) => n8n.list<Execution>('/executions', { ...query, status }, limit)
+  const running = () => list('running').catch((error) => (hasStatus(error, 400) ? [] : Promise.reject(error)))
+  const found = (await Promise.all([query.status ? [] : running(), list(query.status)])).flat()
+  // n8n answers for an unknown workflow with an empty list.
+  if (found.length === 0 && query.workflowId) await n8n.workflow(query.workflowId)
+  const distinct = new Map(found.map((each) => [String(each.id), summaryOf(each)]))
+  return [...distinct.values()].sort((a, b) => Number(b.id) - Number(a.id)).slice(0, limit)
+}
+
+export async function act(n8n: N8n, id: string, action: 'retry' | 'stop', body?: object): Promise<Partial<Execution>> {
+  await n8n.request('GET', executionPath(id))
+  return n8n.request<Execution>('POST', `${executionPath(id)}/${action}`, { body }).catch((error) => {
+    if (!hasStatus(error, 404, 405)) throw error
+    throw new FlowjigError('unavailable', `This n8n's API cannot ${action} that execution. Do it in n8n's editor.`)
+  })
+}

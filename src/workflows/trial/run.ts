@@ -1,0 +1,83 @@
+import { FlowjigError } from '../../core/errors.ts'
+import type { Scope } from '../../core/services.ts'
+import { executionPath, type N8n, workflowPath } from '../n8n/client.ts'
+import { runDataOf } from '../n8n/diagnose.ts'
+import { statusOf } from '../n8n/executions.ts'
+import { instanceOf } from '../n8n/instance.ts'
+import { removeWorkflow, whenRegistered } from '../n8n/publish.ts'
+import { creationBody } from '../n8n/save.ts'
+import type { Execution, StoredWorkflow } from '../n8n/stored.ts'
+import { until } from '../n8n/wait.ts'
+import { type Answer, answerOf } from '../n8n/webhooks.ts'
+import type { Copy } from './copy.ts'
+import { copyName, isExpiredCopy, secretHeader } from './entry.ts'
+
+export interface Outcome {
+  answer?: Answer
+  /** Missing where n8n refused the call before running anything. */
+  execution?: Execution
+  timedOut: boolean
+}
+
+const copies = (n8n: N8n) => n8n.list<StoredWorkflow>('/workflows', { name: copyName, excludePinnedData: true })
+
+/** Removes copies that killed processes left. Another trial may be at the same work, so a failure here is none. */
+async function sweep(n8n: N8n): Promise<void> {
+  const expired = (await copies(n8n).catch(() => [])).filter((each) => isExpiredCopy(each, Date.now()))
+  await Promise.allSettled(expired.map(({ id }) => removeWorkflow(n8n, id)))
+}
+
+async function stopAll(n8n: N8n, workflowId: string): Promise<void> {
+  const running = await n8n.list<Execution>('/executions', { workflowId, status: 'running' })
+  await Promise.all(running.map(({ id }) => n8n.request('POST', `${executionPath(String(id))}/stop`)))
+}
+
+async function call(n8n: N8n, copy: Copy, id: string, body: unknown, seconds: number): Promise<Outcome> {
+  const url = `${n8n.webhookUrl}/${copy.path}`
+  await n8n.request('POST', `${workflowPath(id)}/activate`)
+  await whenRegistered(n8n, { url, method: 'POST' })
+
+  const deadline = Date.now() + seconds * 1000
+  const headers = { [secretHeader]: copy.secret, 'content-type': 'application/json' }
+  const answer = await n8n
+    .send(url, { method: 'POST', headers, body: JSON.stringify(body) }, seconds)
+    .then(answerOf)
+    .catch((error) => (Date.now() >= deadline && !n8n.signal?.aborted ? undefined : Promise.reject(error)))
+
+  const ended = async () => {
+    const all = await n8n.list<Execution>('/executions', { workflowId: id, includeData: true })
+    const over = all.filter((each) => !['new', 'running'].includes(statusOf(each)))
+    return (
+      over.find((each) => JSON.stringify([...runDataOf(each).values()][0] ?? '').includes(copy.secret)) ?? over.at(-1)
+    )
+  }
+  const refused =
+    answer?.status === 500 && Object(answer.body).code === 0 && Object(answer.body).message !== 'Error in workflow'
+  const execution = await until(refused ? 2 : (deadline - Date.now()) / 1000, n8n.signal, ended)
+  if (execution || refused)
+    return { answer, execution, timedOut: !answer || (!!execution && statusOf(execution) === 'canceled') }
+  await stopAll(n8n, id).catch(() => {})
+  return { answer, execution: await until(3, n8n.signal, ended), timedOut: true }
+}
+
+/** Publishes the copy, calls it once, reads what it did and removes it, also after a failure or a cancellation. */
+export async function runCopy(scope: Scope, n8n: N8n, copy: Copy, body: unknown, seconds: number): Promise<Outcome> {
+  const content = {
+    ...creationBody(await instanceOf(scope, n8n), copy.workflow),
+    staticData: copy.workflow.staticData ?? undefined,
+  }
+  const steady = n8n.uninterrupted
+  const mine = async () =>
+    (await copies(steady)).find(({ nodes }) => nodes.some(({ webhookId }) => webhookId === copy.path))
+  const { id } = await steady
+    .request<StoredWorkflow>('POST', '/workflows', { body: content })
+    .catch(async (error) => (await mine().catch(() => undefined)) ?? Promise.reject(error))
+  const [outcome] = await Promise.allSettled([call(n8n, copy, id, body, seconds), sweep(n8n)])
+  if (outcome.status === 'rejected') await stopAll(steady, id).catch(() => {})
+  await removeWorkflow(steady, id).catch((cause) => {
+    const message = `The trial's copy ${id} could not be removed, and a later trial will try again: ${cause.message}`
+    throw new FlowjigError('failed', message, { cause })
+  })
+  if (outcome.status === 'rejected') throw outcome.reason
+  return outcome.value
+}
