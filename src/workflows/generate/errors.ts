@@ -1,24 +1,21 @@
+import { z } from 'zod'
 import { FlowjigError } from '../../core/errors.ts'
-import type { Issue } from '../rules/issue.ts'
+import { type Issue, issueSchema } from '../rules/issue.ts'
 
 /** One call of the model and what came of it. */
-export interface Attempt {
-  /** From 1. */
-  attempt: number
-  /** Undefined where the model's own default was used. */
-  temperature?: number
-  durationMs: number
-  tokensInput: number
-  tokensOutput: number
-  /** The part of the input that came from the provider's cache. */
-  tokensCached: number
-  /** Whether no error was left after repair. */
-  validationPassed: boolean
-  /** What was found before repair, since a repaired mistake is still one to learn from. */
-  issues: Issue[]
-  /** Undefined where there was no trial. */
-  trialPassed?: boolean
-}
+export const attemptSchema = z.object({
+  attempt: z.number().describe('From 1.'),
+  temperature: z.number().optional().describe('Absent for a model that takes none.'),
+  durationMs: z.number(),
+  tokensInput: z.number(),
+  tokensOutput: z.number(),
+  tokensCached: z.number().describe("The part of the input that came from the provider's cache."),
+  validationPassed: z.boolean().describe('Whether no error was left after repair.'),
+  issues: z.array(issueSchema).describe('What was found before repair.'),
+  trialPassed: z.boolean().optional(),
+})
+
+export type Attempt = z.output<typeof attemptSchema>
 
 /** The model could not be called: a key, a quota, a timeout. */
 export class GenerationError extends FlowjigError {

@@ -1,0 +1,109 @@
+import { z } from 'zod'
+import { operation } from '../../core/operation.ts'
+import { deployOperation } from '../n8n/operations/deploy.ts'
+import { localField, usesLocal } from '../n8n/settings.ts'
+import { diagnosisLines, webhookLines } from '../n8n/shapes.ts'
+import { changeSchema, formatIssue, issueSchema } from '../rules/issue.ts'
+import { trialResult } from '../trial/result.ts'
+import type { Workflow } from '../workflow.ts'
+import { attemptSchema } from './errors.ts'
+
+const description = z.string().trim().min(1, 'Say what the workflow should do.').max(20_000)
+
+export const workflowPrompt = operation({
+  name: 'workflow_prompt',
+  description: 'Call first to write an n8n workflow: gives the draft syntax, and the nodes and traps for this request.',
+  effect: 'read',
+  toolset: 'workflows',
+  commands: [{ usage: 'prompt <description...>', example: 'flowjig prompt post new form entries to Slack' }],
+  input: z.object({ description: description.describe("The user's whole request") }),
+  output: z.object({
+    prompt: z.string(),
+    nodes: z
+      .array(z.object({ type: z.string(), operation: z.string().optional() }))
+      .describe('The nodes that it describes.'),
+  }),
+  async handler({ description }, context) {
+    const [{ writePrompt }, { syncIfAtHand }] = await Promise.all([import('./prompt.ts'), import('./at-hand.ts')])
+    await syncIfAtHand(context)
+    const { prompt, picks, catalog } = await writePrompt(context, description)
+    const nodes = picks.map(({ node, action }) => ({
+      type: catalog.shortName(node.type),
+      operation: action.id || undefined,
+    }))
+    const next =
+      'For other nodes or a parameter shown as …, use node_search and node_get. Then workflow_trial with sample input, and workflow_deploy.'
+    return { prompt: `${prompt}\n\n${next}`, nodes }
+  },
+  text: ({ prompt }) => prompt,
+})
+
+const modelFields = {
+  model: z.string().min(1).optional().describe('The model to call, in place of the configured one.'),
+  trial: z.boolean().default(true).describe('Skip the trial on n8n.'),
+  local: localField,
+}
+
+const built = z.object({
+  workflowId: z.string().nullable().describe('Null in a dry run.'),
+  name: z.string(),
+  workflow: z.custom<Workflow>().describe("n8n's JSON."),
+  draft: z.string(),
+  generationAttempts: z.number(),
+  activationRequired: z.boolean(),
+  credentialsNeeded: deployOperation.output.shape.credentialsNeeded,
+  dryRun: z.boolean(),
+  active: z.boolean(),
+  url: z.string().optional().describe("The workflow in n8n's editor."),
+  webhooks: deployOperation.output.shape.webhooks,
+  issues: z.array(issueSchema).describe('The warnings that are left.'),
+  fixes: z.array(changeSchema).describe('What repair changed.'),
+  trial: trialResult.optional(),
+  attempts: z.array(attemptSchema),
+  notes: z.array(z.string()),
+})
+
+const findings = ({
+  credentialsNeeded,
+  issues,
+  trial,
+  notes,
+}: Pick<z.output<typeof built>, 'credentialsNeeded' | 'issues' | 'trial' | 'notes'>) => [
+  ...(trial?.error ? ['Its trial on sample data failed.', ...diagnosisLines(trial.error)] : []),
+  ...(trial?.ok
+    ? [
+        `Its trial on sample data passed${trial.response ? `, with ${trial.response.status} ${JSON.stringify(trial.response.body)}` : '.'}`,
+      ]
+    : []),
+  ...credentialsNeeded.map(({ service, description }) => `Needs ${service}. ${description}`),
+  ...issues.filter(({ severity }) => severity === 'warning').map(formatIssue),
+  ...notes,
+]
+
+export const workflowBuild = operation({
+  name: 'workflow_build',
+  description: 'Have a model write a workflow from plain English, then check, repair, try and deploy it.',
+  effect: 'write',
+  commands: [
+    { usage: 'build <description...>', example: 'flowjig build every day at 9, post Good morning to Slack --dry-run' },
+  ],
+  input: z.object({
+    description: description.describe('What the workflow should do.'),
+    dryRun: z.boolean().optional().describe('Print the draft, and contact no n8n.'),
+    name: z.string().min(1).max(128).optional().describe('A name, in place of the one that the model chooses.'),
+    activate: z.boolean().optional().describe('Make it live, unless its trial fails.'),
+    ...modelFields,
+  }),
+  output: built,
+  local: usesLocal,
+  handler: async (input, context) => (await import('./build.ts')).build(context, input),
+  text(result) {
+    // Comments, so that the output of a dry run can be saved as a draft.
+    if (result.dryRun)
+      return [result.draft.trimEnd(), ...findings(result).map((line) => line.replace(/^/gm, '# '))].join('\n')
+    const { name, workflowId, active, url } = result
+    const head = `Deployed "${name}" as ${workflowId}, ${active ? 'active' : 'inactive'}: ${url}`
+    return [head, ...webhookLines({ ...result, workflowId: '', url: '' }), ...findings(result)].join('\n')
+  },
+  failed: ({ trial }) => trial?.ok === false,
+})

@@ -1,0 +1,46 @@
+import type { Context } from '../../core/operation.ts'
+import type { Catalog } from '../catalog/catalog.ts'
+import { briefNode } from '../catalog/explain/explain.ts'
+import { loadCatalog } from '../catalog/load.ts'
+import { finderFor, type Pick } from '../catalog/search/finder.ts'
+import { draftCard } from '../draft/card.ts'
+import { planNodes } from './plan.ts'
+import { trapsFor } from './traps.ts'
+
+/** In characters, of which about 3.4 make a token. A request that needs many nodes may go over it. */
+const budget = 6300
+const mostNodes = 24
+
+const legend =
+  "Nodes: an example, then the parameters. * is required, the first choice is the default, <id|url> is a locator, and field means a field's name, with no {{ }}."
+
+/** Signatures in about `room` characters: each needed node, as briefly as it takes, then spare ones while they fit. */
+export function describeNodes(catalog: Catalog, needed: Pick[], spare: Pick[], request: string, room: number) {
+  const settled = /\b(auth\w*|tokens?|key|secret|password|bearer|service account)\b/i.test(request)
+    ? []
+    : ['authentication']
+  const briefs = (picks: Pick[], each: number) => picks.map((pick) => briefNode(catalog, pick, each, settled))
+  const size = (texts: string[]) => texts.join('\n').length
+  const texts =
+    [700, 450, 300].map((each) => briefs(needed, each)).find((all) => size(all) <= room * 0.8) ?? briefs(needed, 200)
+  const picks = [...needed]
+  for (const pick of spare) {
+    const more = briefs([pick], 300)
+    if (size([...texts, ...more]) > room) continue
+    texts.push(...more)
+    picks.push(pick)
+  }
+  return { picks, text: texts.join('\n') }
+}
+
+/** What a model must know to write a workflow for this request. `workflow_prompt`, `build` and `replace` all use it. */
+export async function writePrompt(context: Context, request: string, planned = planNodes) {
+  const catalog = await loadCatalog(context)
+  const { needed, spare } = planned(finderFor(context, catalog), request)
+  const rules = trapsFor(request, needed).map((trap) => `- ${trap}`)
+  // The signatures get what these leave of the budget.
+  const sections = [draftCard, `Traps:\n${rules.join('\n')}`]
+  const room = budget - [...sections, legend].join('\n\n').length
+  const { picks, text } = describeNodes(catalog, needed.slice(0, mostNodes), spare, request, room)
+  return { prompt: [...sections, `${legend}\n${text}`].join('\n\n'), picks, catalog }
+}
