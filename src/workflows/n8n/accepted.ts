@@ -1,5 +1,3 @@
-import { parse } from 'yaml'
-
 export interface Field {
   type?: string
   enum?: unknown[]
@@ -46,13 +44,15 @@ interface Route {
   requestBody?: { content: Record<string, { schema: Schema }> }
 }
 
-/** Reads an n8n's own OpenAPI document. It gives undefined for any other text. */
-export function acceptedIn(text: string): Accepted | undefined {
-  if (!text.startsWith('openapi:')) return undefined
-  const document = parse(text, { maxAliasCount: -1 })
+interface Document {
+  paths?: Record<string, { post?: Route; put?: Route }>
+}
+
+/** Reads an n8n's own OpenAPI document. It gives undefined where that does not describe workflows. */
+export function acceptedIn(document: Document): Accepted | undefined {
   const resolved = (schema: Schema = {}): Schema => {
     const steps = schema.$ref?.split('/').slice(1)
-    return steps ? resolved(steps.reduce((at, step) => at?.[step], document)) : schema
+    return steps ? resolved(steps.reduce((at, step) => at?.[step], Object(document))) : schema
   }
   const fields = (schema?: Schema): Fields =>
     Object.fromEntries(
@@ -61,7 +61,7 @@ export function acceptedIn(text: string): Accepted | undefined {
         .filter(([, field]) => !field.readOnly)
         .map(([name, field]) => [name, { type: field.type, enum: field.enum }]),
     )
-  const paths = Object.entries<{ post?: Route; put?: Route }>(document.paths ?? {})
+  const paths = Object.entries(document.paths ?? {})
   const post = paths.find(([path]) => path === '/workflows')?.[1].post
   const put = paths.find(([path]) => /^\/workflows\/\{\w+\}$/.test(path))?.[1].put
   const [create, update] = [post, put].map((route) => resolved(route?.requestBody?.content['application/json']?.schema))

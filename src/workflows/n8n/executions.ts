@@ -1,4 +1,5 @@
 import { FlowjigError } from '../../core/errors.ts'
+import { linksOf } from '../workflow.ts'
 import { executionPath, type N8n } from './client.ts'
 import { diagnose, runDataOf } from './diagnose.ts'
 import { hasStatus } from './errors.ts'
@@ -18,10 +19,16 @@ const summaryOf = (execution: Execution) => ({
 
 export async function detailOf(n8n: N8n, id: string) {
   const execution = await n8n.execution(id)
+  // n8n also keeps what a Filter drops, on an output that leads nowhere.
+  const linked = new Set(
+    linksOf(execution.workflowData?.connections ?? {}).map(({ from, output }) => `${output} ${from}`),
+  )
   const steps = [...runDataOf(execution)].map(([node, runs]) => ({
     node,
     runs: runs.length,
-    items: runs.flatMap((run) => run.data?.main ?? []).reduce((sum, items) => sum + (items?.length ?? 0), 0),
+    items: runs
+      .flatMap((run) => run.data?.main?.filter((_, at) => at === 0 || linked.has(`${at} ${node}`)) ?? [])
+      .flatMap((items) => items ?? []).length,
     ms: runs.reduce((sum, run) => sum + run.executionTime, 0),
   }))
   return { ...summaryOf(execution), steps, diagnosis: diagnose(execution) }

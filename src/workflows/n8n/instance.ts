@@ -1,6 +1,6 @@
 import type { Scope } from '../../core/services.ts'
 import { tables } from '../../platform/database.ts'
-import type { Accepted } from './accepted.ts'
+import { type Accepted, acceptedByAll, acceptedIn } from './accepted.ts'
 import type { N8n } from './client.ts'
 
 /** What Flowjig has learnt of one n8n. */
@@ -31,6 +31,15 @@ async function versionOf(n8n: N8n): Promise<string | undefined> {
     .match(/n8n@(\d+\.\d+\.\d+)/)?.[1]
 }
 
+/** The script of n8n's API docs holds it too, and is the only copy served by an n8n under a folder like ~/.npm. */
+async function apiDocument(n8n: N8n): Promise<object> {
+  const script = await page(n8n, '/api/v1/docs/swagger-ui-init.js')
+  const json = script.match(/"swaggerDoc": (\{\n.*?\n {2}\}),\n/s)?.[1]
+  if (json) return JSON.parse(json)
+  const yaml = await page(n8n, '/api/v1/openapi.yml')
+  return yaml.startsWith('openapi:') ? (await import('yaml')).parse(yaml, { maxAliasCount: -1 }) : {}
+}
+
 /** Learnt on first contact and kept. With `anew`, nothing that was kept is trusted. */
 export async function instanceOf(scope: Scope, n8n: N8n, { anew = false } = {}): Promise<Instance> {
   const database = scope.use(store)
@@ -40,8 +49,7 @@ export async function instanceOf(scope: Scope, n8n: N8n, { anew = false } = {}):
 
   const version = await versionOf(n8n)
   const learn = async () => {
-    const { acceptedByAll, acceptedIn } = await import('./accepted.ts')
-    const accepted = acceptedIn(await page(n8n, '/api/v1/openapi.yml'))
+    const accepted = acceptedIn(await apiDocument(n8n))
     return { ...(accepted ?? acceptedByAll), described: !!accepted }
   }
   const unchanged = known?.described && version && known.version === version

@@ -77,7 +77,10 @@ function roleOf(original: Original, setup: Setup, digest: string, parser?: Origi
   const role = { id, node, how, branches: branchesOf(original), parts: [] }
   const replies = () => repliesOf(original, outputs, () => usualReply(node, known, parser))
   if (how === 'skipped') return { ...role, pieces: [piece(node.name, 'noOp', 1)] }
-  if (how === 'trigger') return { ...role, pieces: standIn(original, outputs, { replies: replies(), digest }) }
+  if (how === 'trigger') {
+    const stopping = { ...original, node: { ...node, onError: 'stopWorkflow' as const } }
+    return { ...role, pieces: standIn(stopping, outputs, { replies: replies(), digest }) }
+  }
 
   const manyInputs = (known?.inputs(node.parameters)?.filter(({ type }) => type === 'main').length ?? 1) > 1
   const parts = isScript(node, known) || manyInputs ? [] : partsOf(parameters)

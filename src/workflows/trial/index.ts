@@ -34,17 +34,42 @@ const trial = operation({
   },
   async handler(input, context) {
     const start = Date.now()
-    const { subjectOf, tryOut } = await import('./trial.ts')
+    const { errorsIn, subjectOf, tryOut } = await import('./trial.ts')
     const subject = await subjectOf(context, input)
-    const [observed, { check }] = await Promise.all([
-      tryOut(context, subject, input),
-      import('../rules/checker.ts').then(({ loadChecker }) => loadChecker(context)),
-    ])
-    const issues = check(subject.workflow).filter(({ severity }) => severity === 'error')
+    const [issues, observed] = [await errorsIn(context, subject), await tryOut(context, subject, input)]
     return { ...(await import('./report.ts')).reportOf(observed), issues, ms: Date.now() - start }
   },
   text: trialText,
   failed: ({ ok, issues }) => !ok || issues.length > 0,
 })
 
-export const trialCapability: Capability = { toolset: 'workflows', operations: [trial] }
+const test = operation({
+  name: 'workflow_test',
+  description: 'Run the cases saved beside workflows, each as a trial.',
+  effect: 'write',
+  commands: [{ usage: 'test [paths...]', example: 'flowjig test workflows/ --local' }],
+  input: z.object({
+    paths: z.array(z.string()).default(['.']).describe('Workflows, their NAME.cases.yaml files, or folders'),
+    local: localField,
+  }),
+  output: z.object({
+    passed: z.number(),
+    failed: z.number(),
+    cases: z.array(
+      z.object({ file: z.string(), name: z.string(), passed: z.boolean(), failures: z.array(z.string()) }),
+    ),
+  }),
+  local: () => true,
+  handler: async (input, context) => (await import('./suite.ts')).runCases(context, input),
+  text: ({ passed, failed, cases }) =>
+    [
+      ...cases.flatMap(({ file, name, passed, failures }) => [
+        `${passed ? 'pass' : 'FAIL'}  ${file}: ${name}`,
+        ...failures.map((failure) => failure.replace(/^/gm, '      ')),
+      ]),
+      `${passed} passed, ${failed} failed.`,
+    ].join('\n'),
+  failed: ({ failed }) => failed > 0,
+})
+
+export const trialCapability: Capability = { toolset: 'workflows', operations: [trial, test] }

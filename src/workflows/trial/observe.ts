@@ -63,7 +63,8 @@ function stepOf(role: Role, execution: Execution, runData: RunData, outputs: Out
     node: node.name,
     how,
     runs: Math.max(1, runs.length),
-    items: runs.flatMap((run) => (run.data?.main ?? []).flatMap((items) => items ?? [])),
+    // n8n keeps what a Filter drops on an output that does not exist.
+    items: runs.flatMap((run) => (run.data?.main ?? []).slice(0, labels.length).flatMap((items) => items ?? [])),
     branches: labels.length > 1 ? Object.fromEntries(counts.filter(([, count]) => count > 0)) : undefined,
     sent,
     guessed: !told && how !== 'real' && how !== 'skipped' && (!byRequest || !sent.every(routed)),

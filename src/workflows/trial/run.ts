@@ -32,6 +32,13 @@ async function stopAll(n8n: N8n, workflowId: string): Promise<void> {
   await Promise.all(running.map(({ id }) => n8n.request('POST', `${executionPath(String(id))}/stop`)))
 }
 
+/** Whether it came of a call without the secret, by someone who read the copy's path in n8n. */
+function isStrangers(execution: Execution, { secret }: Copy): boolean {
+  const [entry] = runDataOf(execution).values()
+  const headers = entry?.[0]?.data?.main?.[0]?.[0]?.json.headers
+  return headers !== undefined && Object(headers)[secretHeader] !== secret
+}
+
 async function call(n8n: N8n, copy: Copy, id: string, body: unknown, seconds: number): Promise<Outcome> {
   const url = `${n8n.webhookUrl}/${copy.path}`
   await n8n.request('POST', `${workflowPath(id)}/activate`)
@@ -46,16 +53,12 @@ async function call(n8n: N8n, copy: Copy, id: string, body: unknown, seconds: nu
 
   const ended = async () => {
     const all = await n8n.list<Execution>('/executions', { workflowId: id, includeData: true })
-    const over = all.filter((each) => !['new', 'running'].includes(statusOf(each)))
-    return (
-      over.find((each) => JSON.stringify([...runDataOf(each).values()][0] ?? '').includes(copy.secret)) ?? over.at(-1)
-    )
+    return all.find((each) => !['new', 'running'].includes(statusOf(each)) && !isStrangers(each, copy))
   }
-  const refused =
-    answer?.status === 500 && Object(answer.body).code === 0 && Object(answer.body).message !== 'Error in workflow'
+  // A webhook that is set up wrongly is refused with n8n's own error, and may leave no execution.
+  const refused = answer?.status === 500 && Object(answer.body).code === 0
   const execution = await until(refused ? 2 : (deadline - Date.now()) / 1000, n8n.signal, ended)
-  if (execution || refused)
-    return { answer, execution, timedOut: !answer || (!!execution && statusOf(execution) === 'canceled') }
+  if (execution || refused) return { answer, execution, timedOut: execution?.status === 'canceled' }
   await stopAll(n8n, id).catch(() => {})
   return { answer, execution: await until(3, n8n.signal, ended), timedOut: true }
 }

@@ -9,6 +9,7 @@ import { runDataOf } from '../n8n/diagnose.ts'
 import { sampleOf } from '../n8n/sample.ts'
 import type { Execution } from '../n8n/stored.ts'
 import { sync } from '../n8n/sync.ts'
+import type { Issue } from '../rules/issue.ts'
 import type { Workflow } from '../workflow.ts'
 import { chooseReal, chooseTrigger } from './choose.ts'
 import { buildCopy } from './copy.ts'
@@ -61,6 +62,12 @@ export async function subjectOf(context: Context, source: Source): Promise<Subje
   const workflow = await requireWorkflow(context, source.workflow)
   // The order that deploying would give it.
   return { n8n, catalog, past, workflow: { ...workflow, settings: { executionOrder: 'v1', ...workflow.settings } } }
+}
+
+/** What checking holds against the workflow. A stand-in would hide the mistakes in the node that it replaces. */
+export async function errorsIn(context: Context, { workflow }: Subject): Promise<Issue[]> {
+  const { check } = await (await import('../rules/checker.ts')).loadChecker(context)
+  return check(workflow).filter(({ severity }) => severity === 'error')
 }
 
 async function realNodes({ n8n, catalog, workflow }: Subject, named?: string[]) {
