@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import type { Caller } from './caller.ts'
 import type { FlowjigError } from './errors.ts'
+import type { Payload } from './host.ts'
 import type { Context, Operation, Toolset } from './operation.ts'
 import type { Scope } from './services.ts'
 
@@ -8,6 +9,17 @@ import type { Scope } from './services.ts'
 export interface OperationSource {
   list(context: Context): Promise<Operation[]>
   find(name: string, context: Context): Promise<Operation | undefined>
+}
+
+export type DocumentList = 'resources' | 'resourceTemplates' | 'prompts'
+
+/** Resources and prompts that live elsewhere, in MCP's own shapes. Each goes through `context.invoke`. */
+export interface DocumentSource {
+  list(list: DocumentList, context: Context): Promise<Payload[]>
+  /** Answers a read, a prompt or a completion, or gives undefined if that is not its own. */
+  answer(method: string, params: Payload, context: Context): Promise<Payload | undefined>
+  /** Reports the resource's updates through `changes` until `context.signal` aborts. */
+  subscribe(uri: string, context: Context): Promise<void>
 }
 
 /** A call that has ended. */
@@ -50,7 +62,7 @@ export interface Extension {
   name: string
   settings?: Record<string, string | number | boolean>
   /** Each answers through `context.invoke`. A `usage` or `not-found` error becomes MCP's "invalid params". */
-  methods: Record<string, (params: Record<string, unknown>, context: Context) => Promise<Record<string, unknown>>>
+  methods: Record<string, (params: Payload, context: Context) => Promise<Payload>>
 }
 
 /** All that one part of Flowjig offers to the surfaces. */
@@ -60,6 +72,7 @@ export interface Capability {
   operations: Operation[]
   settings?: { schema: z.ZodObject }[]
   source?: OperationSource
+  documents?: DocumentSource
   resources?: Resource[]
   prompts?: Prompt[]
   /** Additions to MCP: the capability to declare under `extensions`, and its methods. */

@@ -1,7 +1,8 @@
 import type { z } from 'zod'
 import type { Caller, Role } from './caller.ts'
+import type { Host, Payload } from './host.ts'
 import type { Scope } from './services.ts'
-import type { ToolListing } from './tool.ts'
+import type { ToolListing, ToolResult } from './tool.ts'
 
 export const toolsets = ['workflows', 'macros', 'skills', 'gate', 'admin'] as const
 export type Toolset = (typeof toolsets)[number]
@@ -22,10 +23,13 @@ export interface Call {
   caller: Caller
   signal?: AbortSignal
   progress?(message: string): void
-  /** Puts a question to the person behind an agent. It may throw, to have the call repeated with the answer. */
+  /** Puts a question to the person behind an agent. */
   ask?(question: string): Promise<boolean>
-  /** The folders that an MCP host on this machine has open, if it tells. It may throw as `ask` does. */
+  /** The folders that an MCP host on this machine has open, if it tells. */
   roots?(): Promise<string[]>
+  host?: Host
+  /** The `_meta` of the host's request. Nested calls do not inherit it. */
+  meta?: Payload
 }
 
 export interface Context extends Scope, Omit<Call, 'ask'> {
@@ -42,6 +46,8 @@ export interface Command {
   usage: string
   /** A whole command line, shown in the help. */
   example: string
+  /** Asks at a real terminal although it was typed, so that an agent's shell cannot stand in for the person. */
+  confirm?: boolean
 }
 
 export interface Operation<In extends z.ZodType = z.ZodType, Out extends z.ZodType = z.ZodType> {
@@ -52,6 +58,10 @@ export interface Operation<In extends z.ZodType = z.ZodType, Out extends z.ZodTy
   effect: 'read' | 'write' | 'destructive'
   /** The toolset that offers it over MCP. Without one it is no tool. */
   toolset?: Toolset
+  /** Whether the tool list shows it now. It can be called either way. */
+  listed?(scope: Scope): boolean
+  /** The tool that this call only names. Over MCP, that tool is called in its place. */
+  standsFor?(input: z.output<In>): { name: string; arguments?: Payload }
   /** Its own MCP listing, in place of one made from `input`. Its output is then a tool result: see `rawTool`. */
   tool?: ToolListing
   /** Where a proxied tool lives, and its name there. */
@@ -61,6 +71,8 @@ export interface Operation<In extends z.ZodType = z.ZodType, Out extends z.ZodTy
   role?: Role
   /** Whether this call reads this machine's files by path or starts a command on it. */
   local?(input: z.output<In>): boolean
+  /** The workspace that this call names, if it can name one. A remote caller has only its own. */
+  workspace?(input: z.output<In>): string | undefined
   /** What a person must agree to before an agent makes this call. */
   approval?(input: z.output<In>, context: Context): Approval | undefined | Promise<Approval | undefined>
   handler(input: z.output<In>, context: Context): Promise<z.output<Out>> | z.output<Out>
@@ -68,6 +80,10 @@ export interface Operation<In extends z.ZodType = z.ZodType, Out extends z.ZodTy
   text?(output: z.output<Out>): string
   /** Whether the output holds findings or a failure, which is exit status 1. */
   failed?(output: z.output<Out>): boolean
+  /** Images, audio and resources that follow the text over MCP. */
+  content?(output: z.output<Out>): ToolResult['content']
+  /** Whether MCP marks the result as an error. Findings are not one. */
+  isError?(output: z.output<Out>): boolean
 }
 
 export type InputOf<O extends Operation> = z.input<O['input']>

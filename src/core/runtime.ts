@@ -1,12 +1,12 @@
 import { z } from 'zod'
 import type { CallRecord, Capability } from './capability.ts'
-import { asFlowjigError, FlowjigError, GuardError } from './errors.ts'
+import { asFlowjigError, FlowjigError, GuardError, messageOf } from './errors.ts'
 import type { Call, Context, Grant, InputOf, Operation, OutputOf } from './operation.ts'
 import { checkReach, checkRole, mayCall, seekApproval } from './permission.ts'
-import { type Options, type Scope, Services } from './services.ts'
+import { type Options, type Scope, Services, service, warn } from './services.ts'
 
-/** Thrown by `Call.ask` where the answer comes with a repeat of the call. It passes through `invoke` untouched. */
-export class AnswerNeeded extends Error {}
+/** The calls that callers of this workspace are waiting for. */
+export const activity = service(() => ({ inFlight: 0 }))
 
 interface Setup {
   capabilities: Capability[]
@@ -39,18 +39,31 @@ export class Runtime {
   async list(call: Call): Promise<Operation[]> {
     const context = this.context(call)
     const found = await Promise.all(this.capabilities.map(({ source }) => source?.list(context) ?? []))
-    return [...this.operations.values(), ...found.flat()].filter((operation) => mayCall(call.caller, operation))
+    const byName = new Map(this.operations)
+    for (const operation of found.flat()) if (!byName.has(operation.name)) byName.set(operation.name, operation)
+    return [...byName.values()].filter((operation) => mayCall(call.caller, operation))
+  }
+
+  /** A workspace's services, for a surface's own use. */
+  scope(workspace: string): Scope {
+    return this.#services.scope(workspace)
   }
 
   context(call: Call): Context {
+    const { workspace, options, use, onClose } = this.scope(call.caller.workspace)
     const context: Context = {
-      ...this.#services.scope(call.caller.workspace),
+      workspace,
+      options,
+      use,
+      onClose,
       caller: call.caller,
       signal: call.signal,
       roots: call.roots,
+      host: call.host,
+      meta: call.meta,
       progress: call.progress ?? (() => {}),
       invoke: (target: Operation | string, input: unknown, changes?: Partial<Call>) =>
-        this.#invoke(target, input, { ...call, ...changes }, true),
+        this.#invoke(target, input, { ...call, meta: undefined, ...changes }, true),
       find: (name) => this.#find(name, context),
     }
     return context
@@ -75,22 +88,29 @@ export class Runtime {
     const startedAt = Date.now()
     const start = performance.now()
     let ending: Pick<CallRecord, 'output' | 'error'>
+    const calls = context.use(activity)
+    if (!nested) calls.inFlight++
     try {
       checkRole(caller, operation)
       const parsed = operation.input.safeParse(input ?? {})
       if (!parsed.success) throw new GuardError(`Wrong input for ${operation.name}:\n${z.prettifyError(parsed.error)}`)
       checkReach(caller, operation, parsed.data)
-      if (caller.kind === 'agent' && operation.approval) {
-        const approval = await operation.approval(parsed.data, context)
-        if (approval) await seekApproval(approval, operation, call, this.#granted(context))
-      }
+      if (operation.approval)
+        await seekApproval(operation, parsed.data, context, call.ask, () => this.#granted(context))
       ending = { output: await operation.handler(parsed.data, context) }
     } catch (error) {
-      if (error instanceof AnswerNeeded) throw error
       ending = { error: asFlowjigError(error) }
     }
+    if (!nested) calls.inFlight--
     const record = { operation, caller, input, nested, startedAt, ms: performance.now() - start, ...ending }
-    for (const { observe } of this.capabilities) observe?.(record, context)
+    for (const { observe } of this.capabilities) {
+      try {
+        observe?.(record, context)
+      } catch (error) {
+        // The call has had its effect, so its caller must still get the result.
+        warn(context, `The call of ${operation.name} could not be recorded: ${messageOf(error)}`)
+      }
+    }
     if (ending.error) throw ending.error
     return ending.output
   }

@@ -1,4 +1,5 @@
-import { defaultWorkspace } from './caller.ts'
+import { defaultWorkspace, workspaceName } from './caller.ts'
+import { GuardError } from './errors.ts'
 
 export type Logger = Record<
   'debug' | 'info' | 'warn' | 'error',
@@ -16,6 +17,9 @@ export interface Scope {
   /** Runs when Flowjig closes, latest first. */
   onClose(close: () => unknown): void
 }
+
+/** For trouble that no caller can be told of. */
+export const warn = ({ options }: Scope, message: string): void => (options.logger ?? console).warn(message)
 
 export interface Service<T> {
   create(scope: Scope): T
@@ -55,6 +59,9 @@ export class Services {
   }
 
   #open(workspace: string): Scope {
+    if (!workspaceName.test(workspace)) {
+      throw new GuardError(`"${workspace}" cannot name a workspace. Use up to 40 small letters, digits and hyphens.`)
+    }
     const built = new Map<Service<unknown>, unknown>()
     const scope: Scope = {
       workspace,

@@ -1,3 +1,13 @@
 import type { Capability } from '../../core/capability.ts'
+import { audit, auditSettings } from '../../platform/audit.ts'
+import { auditOperations } from './audit.ts'
+import { metrics } from './metrics.ts'
+import { serveSettings } from './serve-settings.ts'
+import { tokenOperations } from './tokens.ts'
 
-export const adminCapability: Capability = { toolset: 'admin', operations: [] }
+export const adminCapability: Capability = {
+  toolset: 'admin',
+  operations: [...tokenOperations, ...auditOperations, metrics],
+  settings: [auditSettings, serveSettings],
+  observe: (call, scope) => scope.use(audit).recordCall(call),
+}

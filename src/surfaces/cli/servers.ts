@@ -1,15 +1,26 @@
 import type { Command } from 'commander'
+import { serveSettings } from '../../app/admin/serve-settings.ts'
 import { appSettings } from '../../app/settings.ts'
 import type { Runtime } from '../../core/runtime.ts'
 import { optionFor } from './fields.ts'
 
 /** The commands that start another surface, and so are no operations. */
 export function addServers(program: Command, runtime: Runtime): void {
-  program
-    .command('mcp')
-    .description('Serve MCP over standard input and output.')
-    .addOption(optionFor('toolsets', appSettings.schema.shape.toolsets))
-    .option('--read-only', 'Offer only the tools that change nothing.')
-    .addHelpText('after', '\nExample:\n  flowjig mcp --toolsets workflows')
-    .action(async (offer) => (await import('../mcp/stdio.ts')).serveOverStdio(runtime, offer))
+  const server = (name: string, description: string, example: string) =>
+    program
+      .command(name)
+      .description(description)
+      .addOption(optionFor('toolsets', appSettings.schema.shape.toolsets))
+      .option('--read-only', 'Offer only the MCP tools that change nothing.')
+      .addHelpText('after', `\nExample:\n  ${example}`)
+
+  server('mcp', 'Serve MCP over standard input and output.', 'flowjig mcp --toolsets workflows').action(async (offer) =>
+    (await import('../mcp/stdio.ts')).serveOverStdio(runtime, offer),
+  )
+
+  const serve = server('serve', 'Serve MCP over HTTP, to holders of a token.', 'flowjig serve --port 4747')
+  for (const [key, schema] of Object.entries(serveSettings.schema.shape)) serve.addOption(optionFor(key, schema))
+  serve
+    .option('--json', 'Print the addresses as JSON.')
+    .action(async (options) => (await import('../http/server.ts')).serveOverHttp(runtime, options))
 }

@@ -1,15 +1,51 @@
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import { localCaller } from '../../core/caller.ts'
+import { GuardError } from '../../core/errors.ts'
+import { rpcCodes } from '../../core/host.ts'
 import type { Runtime } from '../../core/runtime.ts'
-import { createServer, type Offer } from './server.ts'
+import { isStateless, upstreamVariable } from '../../gateway/protocol.ts'
+import { failure } from '../../gateway/rpc/peer.ts'
+import { decode, encode, lineReader, type Message, maxMessageBytes } from '../../gateway/rpc/wire.ts'
+import { endsWithin } from '../../gateway/waits.ts'
+import { type Offer, offeringOf } from './offering.ts'
+import { Session } from './session.ts'
+import type { serveStateless } from './stateless-stdio.ts'
 
 /** Serves one host until it closes the pipe or ends the process. */
 export async function serveOverStdio(runtime: Runtime, offer: Offer): Promise<void> {
-  const caller = localCaller('agent', 'mcp')
-  const served = serveStdio(() => createServer(runtime, caller, offer), {
-    onerror: (error) => console.error(error.message),
-  })
+  if (process.env[upstreamVariable]) throw new GuardError('Flowjig cannot be its own upstream. Remove this entry.')
+  const offering = offeringOf(runtime, offer)
+  const client = { caller: { ...localCaller('agent', 'mcp'), session: randomUUID() }, speaksForPerson: true }
+  const send = (message: Message) => void process.stdout.write(encode(message))
+  const session = new Session(offering, client, send)
+  // Only a host of the 2026 generation pays for loading the SDK.
+  let stateless: Promise<ReturnType<typeof serveStateless>> | undefined
+
+  let lastAnswer = Promise.resolve()
+
+  const receive = (message: unknown) => {
+    if (!isStateless(message)) lastAnswer = session.peer.receive(message) ?? lastAnswer
+    if (!isStateless(message) && !(stateless && (message as Message)?.method === 'notifications/cancelled')) return
+    stateless ??= import('./stateless-stdio.ts').then((loaded) => loaded.serveStateless(offering, client, send))
+    void stateless.then((served) => served.receive(message as Message))
+  }
+  const onLine = (line: Buffer) => {
+    let decoded: unknown
+    try {
+      decoded = decode(line)
+    } catch {
+      return send(failure(null, rpcCodes.parse, 'This line is not JSON.'))
+    }
+    for (const message of [decoded].flat()) receive(message)
+  }
+  const onTooLong = () => send(failure(null, rpcCodes.request, `A message may hold ${maxMessageBytes / 2 ** 20} MiB.`))
+
+  process.stdin.on('data', lineReader(onLine, onTooLong))
   await Promise.race([once(process.stdin, 'end'), once(process, 'SIGTERM'), once(process, 'SIGINT')])
-  await served.close()
+  process.stdin.destroy()
+  // A script may pipe its requests in and close the pipe at once.
+  await endsWithin(500, lastAnswer)
+  session.close()
+  await (await stateless)?.close()
 }

@@ -1,14 +1,13 @@
-import { INVALID_PARAMS, ProtocolError, type Server, type ServerContext, type Tool } from '@modelcontextprotocol/server'
 import { z } from 'zod'
-import type { Caller } from '../../core/caller.ts'
 import { messageOf } from '../../core/errors.ts'
+import { type Payload, RpcError, rpcCodes } from '../../core/host.ts'
 import { type Call, type Operation, present } from '../../core/operation.ts'
-import { AnswerNeeded, type Runtime } from '../../core/runtime.ts'
-import { askerFor, questionFor } from './ask.ts'
+import type { Runtime } from '../../core/runtime.ts'
+import type { ToolListing, ToolResult } from '../../core/tool.ts'
+import type { Methods } from './offering.ts'
 
 /** A model reads every token of a listing, so it holds nothing that the model cannot use. */
-function listing({ name, description, input, effect, tool }: Operation): Tool {
-  if (tool) return tool as Tool
+function listingOf({ name, description, input, effect }: Operation): ToolListing {
   const { $schema: _, ...inputSchema } = z.toJSONSchema(input, {
     io: 'input',
     unrepresentable: 'any',
@@ -21,47 +20,50 @@ function listing({ name, description, input, effect, tool }: Operation): Tool {
     },
   })
   const annotations = effect === 'read' ? { readOnlyHint: true } : { destructiveHint: effect === 'destructive' }
-  return { name, description, inputSchema: inputSchema as Tool['inputSchema'], annotations }
+  return { name, description, inputSchema, annotations }
 }
 
-function progressFor({ mcpReq }: ServerContext): Call['progress'] {
-  const progressToken = mcpReq._meta?.progressToken
-  if (progressToken === undefined) return undefined
-  let progress = 0
-  return (message) => {
-    // A host that has left needs no progress.
-    mcpReq
-      .notify({ method: 'notifications/progress', params: { progressToken, progress: ++progress, message } })
-      .catch(() => {})
+function resultOf(operation: Operation, output: unknown): ToolResult {
+  if (operation.tool) return output as ToolResult
+  return {
+    content: [{ type: 'text', text: present(operation, output) }, ...(operation.content?.(output) ?? [])],
+    ...(operation.isError?.(output) && { isError: true }),
   }
 }
 
-export function serveTools(
-  server: Server,
-  runtime: Runtime,
-  caller: Caller,
-  offered: (operation: Operation) => boolean,
-): void {
-  server.setRequestHandler('tools/list', async () => ({
-    tools: (await runtime.list({ caller })).filter(offered).map(listing),
-  }))
+const refusal = (message: string): ToolResult => ({ content: [{ type: 'text', text: message }], isError: true })
 
-  server.setRequestHandler('tools/call', async ({ params }, request) => {
-    const call = {
-      caller,
-      signal: request.mcpReq.signal,
-      progress: progressFor(request),
-      ask: askerFor(server, request),
-    }
-    const operation = await runtime.context(call).find(params.name)
-    if (!operation || !offered(operation)) throw new ProtocolError(INVALID_PARAMS, `There is no tool ${params.name}.`)
+export function toolMethods(runtime: Runtime, offered: (operation: Operation) => boolean): Methods {
+  const listings = new WeakMap<Operation, ToolListing>()
+  const listing = (operation: Operation) => {
+    const made = operation.tool ?? listings.get(operation) ?? listingOf(operation)
+    listings.set(operation, made)
+    return made
+  }
+
+  async function callTool(params: Payload, call: Call): Promise<ToolResult> {
+    let operation: Operation | undefined
     try {
-      const output = await runtime.invoke(operation, params.arguments, call)
-      if (operation.tool) return output as { content: [] }
-      return { content: [{ type: 'text', text: present(operation, output) }] }
+      operation = typeof params.name === 'string' ? await runtime.context(call).find(params.name) : undefined
+      if (operation && offered(operation)) {
+        const named = operation.standsFor && operation.input.safeParse(params.arguments).data
+        if (named) return await callTool({ ...operation.standsFor?.(named) }, call)
+        return resultOf(operation, await runtime.invoke(operation, params.arguments, call))
+      }
     } catch (error) {
-      if (error instanceof AnswerNeeded) return questionFor(error)
-      return { content: [{ type: 'text', text: messageOf(error) }], isError: true }
+      // An upstream's own protocol error stays one. The rest are for the model to read.
+      if (error instanceof RpcError && operation?.origin) throw error
+      return refusal(messageOf(error))
     }
-  })
+    throw new RpcError({ code: rpcCodes.params, message: `There is no tool ${params.name}.` })
+  }
+
+  return {
+    'tools/call': callTool,
+    'tools/list': async (_, call) => {
+      const scope = runtime.scope(call.caller.workspace)
+      const tools = (await runtime.list(call)).filter((each) => offered(each) && each.listed?.(scope) !== false)
+      return { tools: tools.map(listing) }
+    },
+  }
 }
