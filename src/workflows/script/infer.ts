@@ -42,11 +42,17 @@ const loosened = (shape: Shape): Shape =>
     ? { type: shape.type }
     : shape
 
+const onlyFills = (parent: AnyNode | undefined) =>
+  parent?.type === 'ReturnStatement' ||
+  (parent?.type === 'MemberExpression' && /^(push|length)$/.test(keyOf(parent) ?? ''))
+
 /** Works out the shape of each part of a script from the inside out, as a type checker does. */
 class Inference {
   readonly reading: Reading
   readonly #shapes = new Map<AnyNode, Shape>()
   readonly #returns = new Map<AnyNode, Shape[]>()
+  /** Lists that began empty, and so far have only been pushed to, measured and returned. */
+  readonly #filling = new Set<Shape>()
   readonly #around: Surroundings
   readonly #names: Names | undefined
   #path: AnyNode[] = []
@@ -133,7 +139,11 @@ class Inference {
           node.body.type === 'BlockStatement' ? anyOf(this.#returns.get(node) ?? []) : this.#of(node.body),
         )
       case 'VariableDeclarator':
-        if (node.init) this.#bind(node.id, loosened(this.#of(node.init)))
+        if (node.init?.type === 'ArrayExpression' && node.init.elements.length === 0) {
+          const list: Shape = { type: 'array' }
+          this.#filling.add(list)
+          this.#bind(node.id, list)
+        } else if (node.init) this.#bind(node.id, loosened(this.#of(node.init)))
         return unknown
       case 'ReturnStatement': {
         const owner = this.#path.findLast(isFunction)
@@ -169,6 +179,10 @@ class Inference {
 
   #variable(node: Identifier): Shape {
     const binding = this.#names?.find(node.name, node.start)
+    if (binding?.shape && this.#filling.has(binding.shape) && !onlyFills(this.#path.at(-2))) {
+      this.#filling.delete(binding.shape)
+      binding.shape.element = unknown
+    }
     if (binding) return binding.shape ?? unknown
     const shape = variable(node.name, this.#around)
     if (shape) this.reading.variables.push(node)
@@ -254,8 +268,11 @@ class Inference {
     }
     const on = this.#of(callee.object)
     const name = keyOf(callee) ?? ''
+    if (name === 'push' && this.#filling.has(on)) {
+      on.element = anyOf([...(on.element ? [on.element] : []), ...node.arguments.map((each) => this.#of(each))])
+    }
+    if (name === 'map' && (on.type === 'array' || on.source)) return listOf(this.#of(node.arguments[0]).returns)
     if (on.type === 'array') {
-      if (name === 'map') return listOf(this.#of(node.arguments[0]).returns)
       if (keepsElements.has(name)) return on
       if (picksElement.has(name)) return on.element ?? derived(on)
     }

@@ -204,6 +204,10 @@ testRule('unknown-field', {
     'a computed name': after(set({ '={{ $json.body.key }}': 'x' }), '={{ $json.any }}'),
     'a fallback that finds data': after(set({ a: 'x' }), '={{ $json.b ?? $json.a }}'),
     'items changed in place': after(code('for (const item of items) item.json.n = 1\nreturn items'), '={{ $json.n }}'),
+    'pushed items that are changed later': after(
+      code('const out = []\nout.push({ json: {} })\nout.forEach((i) => { i.json.n = 1 })\nreturn out'),
+      '={{ $json.n }}',
+    ),
     'a field of either branch': flow(
       { Hook: hook(), A: set({ a: 1 }), B: set({ b: 1 }), Read: set({ v: '={{ $json.a }} {{ $json.b }}' }) },
       'Hook > A > Read',
@@ -215,6 +219,10 @@ testRule('unknown-field', {
     'one inside a dotted name': [after(set({ 'user.name': 'x' }), '={{ $json.user.Name }}'), /Did you mean "name"/],
     'one that Code does not return': [
       after(code('return items.map((i) => ({ json: { a: 1 } }))'), '={{ $json.b }}'),
+      /It has a\./,
+    ],
+    'one that Code never pushes': [
+      after(code('const out = []\nfor (const i of items) out.push({ json: { a: 1 } })\nreturn out'), '={{ $json.b }}'),
       /It has a\./,
     ],
     'one read in a loop in Code': [
