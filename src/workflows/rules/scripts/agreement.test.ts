@@ -62,7 +62,8 @@ test('the fields that are inferred for a node are those that n8n gives', async (
   expect(error).toBeUndefined()
   const analysis = analyse(workflow, catalog)
   const inferred = (name) => [...flowOf(analysis).output(analysis.byName.get(name)).fields.keys()].sort()
-  const given = (name) => Object.keys(steps.find((step) => step.node === name).sample).sort()
+  const given = (name) =>
+    Object.keys(JSON.parse(JSON.stringify(steps.find((step) => step.node === name).sample))).sort()
   for (const name of ['Rows', ...Object.keys(producers)]) expect([name, inferred(name)]).toEqual([name, given(name)])
 })
 
