@@ -106,6 +106,8 @@ export class Analysis {
   readonly nodes: Node[]
   readonly byName = new Map<string, Node>()
   readonly links: Link[] = []
+  /** The links to a name that no node has. */
+  readonly dangling: (Place & { to: string; data: Json })[] = []
   readonly #derived = new Map<unknown, unknown>()
 
   constructor(data: Json, catalog: Catalog) {
@@ -158,19 +160,15 @@ export class Analysis {
   #link(from: Node, type: string, outputs: unknown[]): void {
     outputs.forEach((targets, output) => {
       listOf(targets).forEach((data, at) => {
-        const to = isRecord(data) && this.byName.get(data.node as string)
-        if (!to) return
-        const input = typeof data.index === 'number' ? data.index : 0
-        const link = {
-          node: from,
-          path: ['connections', from.name, type, output, at],
-          from,
-          output,
-          to,
-          input,
-          type,
-          data,
+        if (!isRecord(data) || typeof data.node !== 'string') return
+        const path = ['connections', from.name, type, output, at]
+        const to = this.byName.get(data.node)
+        if (!to) {
+          this.dangling.push({ node: from, path, to: data.node, data })
+          return
         }
+        const input = typeof data.index === 'number' ? data.index : 0
+        const link = { node: from, path, from, output, to, input, type, data }
         this.links.push(link)
         ;(type === 'main' ? from.outgoing : from.attachedTo).push(link)
         ;(type === 'main' ? to.incoming : to.attached).push(link)

@@ -1,6 +1,7 @@
 import type { Catalog } from '../catalog/catalog.ts'
-import { activeRules, analyse, type CheckOptions, checkWorkflow, findingsOf } from './check.ts'
+import { activeRules, analyse, type CheckOptions, checkWorkflow, type Finding, findingsOf } from './check.ts'
 import type { Change, Issue } from './issue.ts'
+import type { Fix } from './rule.ts'
 
 export interface Repair<T> {
   workflow: T
@@ -12,6 +13,17 @@ export interface Repair<T> {
 /** One fix can uncover another mistake, but not without end. */
 const maxPasses = 10
 
+function uncontested(findings: Finding[]): { issue: Issue; fix: Fix }[] {
+  const mendable = findings.flatMap(({ issue, fix }) => (fix ? [{ issue, fix }] : []))
+  const claimed = new Map<object, string[]>()
+  for (const { claims } of mendable.map(({ fix }) => fix)) {
+    if (claims) claimed.set(claims[0], [...(claimed.get(claims[0]) ?? []), claims[1]])
+  }
+  return mendable.filter(
+    ({ fix: { claims } }) => !claims || claimed.get(claims[0])?.filter((key) => key === claims[1]).length === 1,
+  )
+}
+
 /** Mends what has exactly one right answer, in a copy. */
 export function repairWorkflow<T>(given: T, catalog: Catalog, options: CheckOptions = {}): Repair<T> {
   const workflow = structuredClone(given)
@@ -21,7 +33,7 @@ export function repairWorkflow<T>(given: T, catalog: Catalog, options: CheckOpti
   for (let pass = 0, before = -1; pass < maxPasses && fixes.length > before; pass++) {
     before = fixes.length
     for (const rule of repairing) {
-      const mendable = findingsOf(rule, analysis).flatMap(({ issue, fix }) => (fix ? [{ issue, fix }] : []))
+      const mendable = uncontested(findingsOf(rule, analysis))
       for (const { issue, fix } of mendable) {
         const { severity, ...where } = issue
         fix.apply()

@@ -16,6 +16,8 @@ export const within = (place: Place, ...keys: Path): Place => ({ node: place.nod
 export interface Fix {
   /** What it changes, in the past tense. */
   message: string
+  /** The object and key that it writes. Where two fixes claim the same, neither is the one right answer. */
+  claims?: [object, string]
   /** Changes the analysed workflow in place. Only one rule's fixes run before the next analysis. */
   apply(): void
 }

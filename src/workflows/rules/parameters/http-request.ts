@@ -1,0 +1,26 @@
+import { fixedText } from '../literal.ts'
+import { type Rule, within } from '../rule.ts'
+import { quote } from '../suggest.ts'
+
+const token = /^[\w!#$%&'*+.^`|~-]*$/
+
+export const httpRequest: Rule = {
+  id: 'http-request',
+  severity: 'error',
+  description: 'Header names are ones that HTTP allows. A body on a GET, which most servers ignore, draws a warning.',
+  check({ nodes, parameters }, report) {
+    for (const node of nodes) {
+      if (node.parameters.sendBody !== true) continue
+      const method = node.get('method')
+      if (method !== 'GET' && method !== 'HEAD') continue
+      const message = `The method is ${method}, so the body is likely to be ignored. Set method to "POST", or send a query.`
+      report(within(node, 'parameters', 'method'), message, { severity: 'warning' })
+    }
+    for (const text of parameters.texts) {
+      const list = text.key === 'name' && text.parent?.parent?.parent?.key
+      if (list !== 'headerParameters' && list !== 'responseHeaders' && list !== 'parametersHeaders') continue
+      if (token.test(fixedText(text.value)?.trim() ?? '')) continue
+      report(text, `${quote(text.value)} cannot be a header's name. Use letters, digits and hyphens, with no colon.`)
+    }
+  },
+}
