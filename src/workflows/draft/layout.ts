@@ -2,8 +2,8 @@ import type { Link, WorkflowNode } from '../workflow.ts'
 import { isNote, usualNote } from './notes.ts'
 
 const grid = 32
-const column = 224
-const row = 192
+export const column = 224
+export const row = 192
 /** The sub-nodes of an AI node are small and round, and stand closer together. */
 const subColumn = 160
 

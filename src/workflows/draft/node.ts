@@ -44,7 +44,7 @@ export const nodeSettings = [
 ]
 
 const settingKeys = new Set([...nodeSettings, 'credential', 'credentials', 'webhookId'])
-const isSetting = (key: string) => settingKeys.has(key) || typeof kindOf(key) === 'string'
+export const isSetting = (key: string) => settingKeys.has(key) || typeof kindOf(key) === 'string'
 /** Taken as n8n's JSON has them, when a node is written with `type:`. */
 const jsonKeys = new Set(['typeVersion', 'version', 'position', 'id'])
 export const parameterKeys = ['parameters', 'params', 'with']
@@ -65,7 +65,7 @@ function soleCredential(type: NodeType | undefined, parameters: Fields): string 
 }
 
 /** `Name` alone where the node takes one type of credential, or else `{type: Name}`. */
-export function compileCredentials(
+function compileCredentials(
   written: unknown,
   node: WorkflowNode,
   type: NodeType | undefined,

@@ -55,7 +55,7 @@ export async function readWorkflow(scope: Scope, input: unknown): Promise<Source
 }
 
 /** The workflow of a source that has no problems and a sound shape. */
-export function workflowOf({ workflow, problems, file }: Source): Workflow {
+export function soundWorkflowOf({ workflow, problems, file }: Source): Workflow {
   if (problems.length > 0) {
     const lines = problems.map(({ message, node, line, column }) => {
       const place = [file ?? (line && 'line'), line && `${line}:${column}`].filter(Boolean).join(file ? ':' : ' ')
@@ -65,8 +65,13 @@ export function workflowOf({ workflow, problems, file }: Source): Workflow {
   }
   const flaw = flawIn(workflow ?? {})
   if (flaw) throw new FlowjigError('invalid', `${file ?? 'This'} is not a sound n8n workflow: ${flaw}.`)
-  // A copy from the clipboard has no name.
-  return { ...workflow, name: workflow.name ?? 'My workflow', connections: workflow.connections ?? {} }
+  return { ...workflow, connections: workflow.connections ?? {} }
+}
+
+/** The same, with a name for a copy from the clipboard, which has none. */
+export function workflowOf(source: Source): Workflow {
+  const { name = 'My workflow', ...rest } = soundWorkflowOf(source)
+  return { name, ...rest }
 }
 
 export const requireWorkflow = async (scope: Scope, input: unknown): Promise<Workflow> =>
