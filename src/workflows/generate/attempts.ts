@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { FlowjigError, messageOf } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
 import { actionFor } from '../catalog/actions.ts'
+import { briefNode } from '../catalog/explain/explain.ts'
 import { finderFor, type Pick } from '../catalog/search/finder.ts'
 import { readWorkflow, workflowOf } from '../draft/read.ts'
 import { loadChecker } from '../rules/checker.ts'
@@ -10,7 +11,8 @@ import { type trialResult, trialText } from '../trial/result.ts'
 import type { Workflow } from '../workflow.ts'
 import { type Attempt, ResponseParseError, ValidationError } from './errors.ts'
 import type { Model } from './models/model.ts'
-import { describeNodes, type writePrompt } from './prompt.ts'
+import { isSame } from './plan/plan.ts'
+import type { writePrompt } from './prompt.ts'
 import { type Reply, replyIn, tool } from './reply.ts'
 
 const temperatures = [0.3, 0.3, 0]
@@ -90,12 +92,8 @@ async function judge(context: Context, job: Job, reply: Reply): Promise<Judged> 
 const cameOutEmpty = ({ trial }: Judged) =>
   trial && trial.empty.length > 0 && !trial.steps.some(({ guessed }) => guessed)
 
-/** What to mend, with the signatures of the nodes at fault that the prompt did not hold. */
-function feedback(
-  context: Context,
-  { prompt: { catalog, picks } }: Job,
-  { reply, workflow, issues, trial }: Judged,
-): string {
+/** What to mend, with fuller signatures of the nodes at fault. */
+function feedback(context: Context, { prompt: { catalog } }: Job, { reply, workflow, issues, trial }: Judged): string {
   const blamed = new Set([...issues.map(({ node }) => node), trial?.error?.node])
   const lacking = (workflow?.nodes ?? []).flatMap(({ name, type, typeVersion, parameters }): Pick[] => {
     if (!blamed.has(name)) return []
@@ -103,9 +101,7 @@ function feedback(
     if (node) return [{ node, action: actionFor(node, parameters) }]
     return finderFor(context, catalog).search(`${type.slice(type.lastIndexOf('.') + 1)} ${name}`, 2)
   })
-  const isAmong = (list: Pick[]) => (pick: Pick) =>
-    list.some(({ node, action }) => node === pick.node && action === pick.action)
-  const wanted = lacking.filter((pick, at) => !isAmong([...picks, ...lacking.slice(0, at)])(pick)).slice(0, 6)
+  const wanted = lacking.filter((pick, at) => lacking.findIndex((other) => isSame(other, pick)) === at).slice(0, 5)
   return [
     `Your last draft:\n\`\`\`yaml\n${reply.draft}\`\`\``,
     issues
@@ -115,7 +111,7 @@ function feedback(
       .join('\n'),
     trial &&
       `A trial on sample data. If a sample is at fault and not the draft, give better input and outputs.\n${trialText(trial)}`,
-    describeNodes(catalog, wanted, [], 'auth', 4000).text,
+    wanted.map((pick) => briefNode(catalog, pick, 1500)).join('\n'),
     'Mend it, and hand in the whole draft again.',
   ]
     .filter(Boolean)

@@ -112,7 +112,7 @@ function fill(
 export function exampleOf(catalog: Catalog, node: NodeType, action: Action): { line: string; needs: string[] } {
   const guided = guideFor(node, action)?.example
   const selecting = Object.entries(action.parameters).filter(
-    ([key]) => !action.isDefault || key === 'operation' || key === 'resource',
+    ([key]) => !action.isDefault || (key !== 'mode' && key !== 'action'),
   )
   const parameters = fill((given) => node.view(given), { ...Object.fromEntries(selecting), ...guided }, node)
   const version = node.version === catalog.defaultVersion(node.type) ? '' : `@${node.version}`

@@ -148,11 +148,11 @@ export function explainNode(catalog: Catalog, wanted: Wanted) {
 }
 
 /** A node in a few lines of a prompt: its example first, as that is what a model copies. */
-export function briefNode(catalog: Catalog, pick: Pick, room: number, settled: string[]): string {
+export function briefNode(catalog: Catalog, pick: Pick, room: number, settled: string[] = []): string {
   const { node, action } = pick
   const output = outputOf(pick, room / 3)
   const lines = [
-    ...signatureOf(node, action, { room, levels: [2, 4], settled }).lines,
+    ...signatureOf(node, action, { room, levels: [room > 1000 ? 1 : 2, 4], settled }).lines,
     ...linksOf(pick),
     output && `Gives ${output}`,
     guideFor(node, action)?.note,

@@ -34,7 +34,7 @@ const guides: Record<string, Guide> = {
   webhook: {
     example: { httpMethod: 'POST', path: 'orders' },
     output: '{body, query, headers, params}',
-    note: 'Posted data is under $json.body. To answer with data, set responseMode: responseNode and end every branch in respondToWebhook.',
+    note: 'Posted data is under $json.body. With responseMode: responseNode, every branch must end in respondToWebhook.',
   },
   respondToWebhook: {
     example: { respondWith: 'json', responseBody: { id: '{{ $json.id }}' }, options: { responseCode: 200 } },
@@ -177,10 +177,14 @@ const guides: Record<string, Guide> = {
   memoryBufferWindow: { since: 1.2, note: 'Without a chatTrigger, set sessionIdType: customKey and a sessionKey.' },
 }
 
-/** A tool variant is used differently, so it has no guide. */
 export function guideFor(node: NodeType, action: Action): Guide | undefined {
   if (node.type === '@n8n/n8n-nodes-langchain.code' || !isBuiltIn(node.type)) return undefined
   const name = node.type.slice(node.type.lastIndexOf('.') + 1)
-  const guide = guides[`${name}:${action.id}`] ?? guides[name]
-  return node.version >= (guide?.since ?? 0) ? guide : undefined
+  const base = node.type.startsWith('@') ? name : name.replace(/Tool$/, '')
+  const guide = guides[`${base}:${action.id}`] ?? guides[base]
+  if (!guide || node.version < (guide.since ?? 0)) return undefined
+  if (base === name) return guide
+  // A tool has no input item: the agent chooses its values, and reads its output.
+  const example = JSON.stringify(guide.example ?? {}).replace(/\$json\.(\w+)/g, (_, field) => `$fromAI('${field}')`)
+  return { example: JSON.parse(example) }
 }

@@ -8,7 +8,6 @@ const nicknames: Record<string, string> = {
   googleDocs: 'google doc',
   postgres: 'postgresql|psql',
   microsoftSql: 'sql server|mssql',
-  microsoftExcel: 'excel(?! (file|attachment))',
   mongoDb: 'mongo',
   mySql: 'mariadb',
   awsS3: 's3',
@@ -29,7 +28,7 @@ const nicknames: Record<string, string> = {
 /** Kinds of app, the most used first: where a text names the kind and none of its apps, it gets the first. */
 const kinds: Record<string, string> = {
   'spreadsheets?|sheets?|worksheet': 'googleSheets microsoftExcel airtable',
-  'e-?mail(s|ed|ing)?|mail|inbox|mailbox':
+  '(?<!(the|their|his|her|by|user|valid|invalid|verify|validate) (?=e-?mail\\b(?! (me|it|them|to)\\b)))e-?mail(s|ed|ing)?(?! (address|field|column|domain|is (in)?valid))|by e-?mail(?=\\W*$)|mail|inbox|mailbox':
     'gmail emailSend microsoftOutlook emailReadImap sendGrid mailgun awsSes mailjet',
   'database|db|sql|(?<!(html|data) )table':
     'postgres mySql supabase mongoDb microsoftSql airtable notion dataTable snowflake googleBigQuery baserow nocoDb',
@@ -45,6 +44,12 @@ const kinds: Record<string, string> = {
   'to-?do list': 'todoist microsoftToDo googleTasks asana trello',
   'push notifications?': 'pushover pushbullet gotify',
   'pull requests?|repo|repository': 'github gitlab bitbucket',
+  '(verify|validate) (an? |the )?e-?mail( address)?': 'hunter mailcheck',
+  'enrich\\w*': 'clearbit uplead dropcontact',
+  'ocr|scanned': 'mistralAi awsTextract',
+  '(message )?queue': 'rabbitmq awsSqs kafka amqp',
+  'shorten|short (link|url)': 'bitly yourls',
+  'charts?|graph': 'quickChart',
   'cache|key-value': 'redis',
   translate: 'deepL googleTranslate',
 }
@@ -75,7 +80,8 @@ export interface Mention {
   guess?: number
 }
 
-const whole = (pattern: string) => new RegExp(`(?<![\\w@/.-])(?:${pattern})(?![\\w@]|\\.\\w)`, 'gi')
+const whole = (pattern: string) =>
+  new RegExp(`(?<![\\w@/.-])(?:${pattern})(?![\\w@]|\\.\\w|(?<=excel) (file|attachment))`, 'gi')
 
 /** Finds the apps that a text mentions. */
 export class Apps {

@@ -7,18 +7,18 @@ const termsOf = (text: string) => wordsOf(text).map(termOf)
 /** Words that ask for the same thing. One word may stand in several lines. */
 const verbs = [
   'send post notify alert tell message ping email mail text dm announce share publish tweet forward reply answer warn remind',
-  'create add insert append new log save store record write put open file make book schedule upload push copy register track',
-  'get read fetch look lookup find list search select retrieve load pull check query download count export',
+  'create add insert append new log save store record write put open file make book schedule upload push copy register track upsert sync subscribe archive submit raise start',
+  'get read fetch look lookup find list search select retrieve load pull check query download count export see view scan',
   'update edit change set modify mark move rename',
   'delete remove drop clear archive purge erase',
 ].map((line) => new Set(termsOf(line)))
 
 /** What people say, and what n8n's labels say for it. */
 const sayings: [RegExp, string][] = [
-  [/\b(upsert|or update|or create|if it exists|sync)\b/i, 'upsert create update insert'],
+  [/\b(upsert|or update|or create|if it exists|if not add|sync)\b/i, 'upsert create update insert'],
   [/\b(approv\w+|confirmation|sign-?off)\b/i, 'wait response'],
   [
-    /\b(all|every|list|unread|recent|latest|today's|tomorrow's|open \w+s|(rows|records|events|issues|emails|messages|tasks|orders|deals|contacts|cards|tickets|meetings|files))\b/i,
+    /\b(all|every|list|unread|recent|latest|today's|tomorrow's|open \w+s|(rows|records|events|issues|emails|messages|tasks|orders|deals|contacts|cards|tickets|meetings|files|charges|invoices|customers|users|items|posts|products|payments|leads|pages))\b/i,
     'many',
   ],
   [/\b(look ?up|find)\b/i, 'search'],
@@ -28,8 +28,11 @@ const sayings: [RegExp, string][] = [
   [/\b(tickets?|bugs?)\b/i, 'issue'],
   [/\b(leads?|subscribers?|people|person)\b/i, 'contact member'],
   [/\b(images?|pictures?)\b/i, 'photo'],
-  [/\b(tag|label)\b/i, 'label add'],
+  [/\b(tag|label)(s|led|ed)?\b/i, 'label add message'],
   [/\b(free|busy|available)\b/i, 'availability'],
+  [/\b(react|emoji)\b/i, 'add reaction'],
+  [/\b(objects?|attachments?|documents?|pdfs?|csv|json|backups?)\b/i, 'file'],
+  [/\b(older than|expired)\b/i, 'execute query'],
   [/\b(prs?)\b/i, 'pull request'],
 ]
 
@@ -55,6 +58,16 @@ const usual: Record<string, string> = {
   awsS3: 'file.upload file.download',
   redis: 'get set',
   twitter: 'tweet.create',
+  mailchimp: 'member.create',
+  microsoftOneDrive: 'file.upload file.download',
+  dropbox: 'file.upload file.download',
+  asana: 'task.create task.getAll',
+  jira: 'issue.create issue.getAll',
+  trello: 'card.create',
+  mongoDb: 'document.insert document.find',
+  salesforce: 'lead.create lead.getAll',
+  stripe: 'charge.getAll',
+  shopify: 'order.getAll',
 }
 
 const kindsOf = (terms: string[]) => verbs.filter((kind) => terms.some((term) => kind.has(term)))
@@ -71,14 +84,16 @@ export interface Choice {
 /** A node's actions, the one that best fits the text first. */
 export function chooseAction(node: NodeType, text: string): Choice[] {
   const own = new Set(termsOf(node.description.displayName))
-  const said = termsOf(text.replace(/\b((in)?to|in|from) (\w+ ){0,3}(spread)?sheets?\b/i, 'row')).filter(
-    (term) => !own.has(term),
-  )
+  const said = termsOf(
+    text
+      .replace(/^\W*(label|tag) /i, 'add label ')
+      .replace(/\b((in)?to|in|from) (\w+ ){0,3}(spread)?sheets?\b/i, 'row'),
+  ).filter((term) => !own.has(term))
   const terms = new Set([...said, ...sayings.flatMap(([saying, meant]) => (saying.test(text) ? termsOf(meant) : []))])
   // Many verbs are nouns too ("message", "file", "record"), so the first one leads.
   const leading = said.find((term) => kindsOf([term]).length > 0)
   const [wanted, mentioned] = [kindsOf(leading ? [leading] : []), kindsOf(said)]
-  const favourites = usual[node.type.replace('n8n-nodes-base.', '')]?.split(' ') ?? []
+  const favourites = usual[node.type.replace(/^n8n-nodes-base\.|Tool$/g, '')]?.split(' ') ?? []
   const labels = actionsOf(node).map(({ label }) => termsOf(label).filter((term) => !own.has(term)))
   const worth = (term: string) =>
     labels.filter((label) => label.includes(term)).length <= labels.length / 8 ? 2.5 : 1.5

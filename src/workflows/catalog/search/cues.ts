@@ -10,7 +10,7 @@ const withAi = (words: string) => `(?=.*${ai}).*?(${words})`
 
 const triggers = {
   scheduleTrigger: String.raw`(every|each|once an?|twice an?|per) (\w+[- ]){0,2}?(${unit}|${weekday}|morning|evening|night|afternoon|quarter|weekend)|hourly|daily|nightly|weekly|monthly|cron|on a (schedule|timer)|periodic\w*|regularly|on ${weekday}|at (\d\d?(:\d\d)? ?[ap]m|\d\d?:\d\d|midnight|noon)|(first|last|1st) (day )?of (the|each|every) month`,
-  webhook: String.raw`web ?hooks?|(an?|expose|create|build) (\w+ ){0,2}endpoint|(incoming|receives?|accepts?|on|listens? for) (an? )?(http|post|get|json|api|request)|callback|posted|^(take|accept|receive|given)`,
+  webhook: String.raw`web ?hooks?|(an?|expose|create|build) (\w+ ){0,2}endpoint|(incoming|receives?|accepts?|on|listens? for) (an? )?(http|post|get|json|api|request)|callback|posted|(post|get|put) (to )?/[\w/:-]+|^(take|accept|receive|given)`,
   formTrigger: '(?<!(google|jot|type) ?)forms?(?![- ](data|encoded|urlencoded))|questionnaire',
   chatTrigger:
     'chat ?bot|chat (widget|interface|window|agent|assistant|trigger)|chat with|(in|via|through|from) (a |the )?chat|a chat message (arrives|is received)',
@@ -32,7 +32,7 @@ const flow = {
   filter: String.raw`filter\w*|keep (only|those|the ones|items)|only (keep|those|the|items|for|ones)|(drop|skip|ignore|discard|exclude|leave out) (?!duplic)\w+|(those|ones) (that|whose|with|where)`,
   'merge:combine': 'merge|join|combine (the )?(two|both|data|results|them)|match (them|up)|wait for both',
   splitInBatches: String.raw`batch\w*|loop\w*|iterate|one (at a time|by one)|\w+ at a time|chunks of|rate[- ]limit\w*`,
-  wait: String.raw`wait(?! for (\w+ )?(both|approval|response))|pause|delay|sleep|${unit} later(?! as)|after (\d+|an?|one|two|three) ${unit}`,
+  wait: String.raw`wait(?! for (\w+ )?(both|approval|response))|paus\w+|delay\w*|sleep\w*|${unit} later(?! as)|after (\d+|an?|one|two|three) ${unit}`,
   stopAndError: '(throw|raise) (an? )?(error|exception)|(stop|fail|abort)( the \\w+)? with (an? )?(\\w+ )?error|abort',
   executeWorkflow:
     '(call|run|execute|start|trigger|invoke)s? (an?other|a different|a second|the \\w+) workflow|sub-?workflow',
@@ -43,7 +43,7 @@ const data = {
   httpRequest: String.raw`https?://\S+|\{api\}\S*|(?<!an? (\w+ )?)endpoint|apis?|rest|http (request|call)|url|curl|web ?(site|page)|scrape|ping|paginat\w+`,
   set: '(set|add|rename|map|keep|pick|change|edit) (\\w+ ){0,3}(fields?|values?|propert(y|ies)|variables?)|reshape|normali[sz]e|lower-?cased?|upper-?cased?',
   code: '(?<!(status|zip|post|postal|error|qr|discount|promo|country|a|no|not use a) )code|javascript|python|js|custom (logic|function|script)|calculate|compute|regex',
-  splitOut: String.raw`split (\w+ ){0,3}(out|array|list|items)|(array|list) into (\w+ )?items|(each|every) (element|entry|line item|item in)|one item (per|for each)|flatten|unnest|explode|\w+: \[`,
+  splitOut: String.raw`split (\w+ ){0,3}(out|array|list|items)|(array|list) into (\w+ )?items|(each|every) (element|entry|line item|item in)|one item (per|for each)|flatten|unnest|explode|(list|array) of \w+[^.]* (each|at a time|every)|\w+: \[`,
   aggregate:
     'aggregate|into (one|a single) (item|list|array|message|email)|(collect|gather|combine) (all|the|them)|digest|(one|a single) (summary )?(message|email|list)|(answer|return|with) a list',
   summarize:
@@ -54,7 +54,7 @@ const data = {
   'removeDuplicates:removeItemsSeenInPreviousExecutions':
     "(already|previously|not yet|never|n't) (been )?(seen|processed|sent|posted)|seen before",
   compareDatasets: 'compare|diff|differences between|reconcile|in sync',
-  dateTime: `(format|parse|convert|round) (\\w+ ){0,2}(date|timestamp)s?|(add|subtract) (\\w+ )?${unit}|time ?zones?|${unit} between|iso date`,
+  dateTime: `(format|parse|convert|round) (\\w+ ){0,2}(date|timestamp)s?|(add|subtract) (\\w+ )?${unit}|time ?zones?|(days|hours) between (two|the)|iso date`,
   renameKeys: 'rename (\\w+ ){0,2}(keys?|fields?|columns?)',
   'html:extractHtmlContent': String.raw`scrap(e|ing)|css selectors?|html page|(parse|extract|from) (\w+ ){0,3}(html|web ?page)|h1|href`,
   'html:convertToHtmlTable': 'html table',
@@ -67,8 +67,8 @@ const data = {
   'extractFromFile:pdf': String.raw`(read|parse|extract|text|summari[sz]e)\w* (\w+ ){0,5}pdfs?|pdfs?[^.]* (extract|text)`,
   'convertToFile:csv':
     '(to|into|as|export|create|generate|build|attach|make|write) (an? |the )?csv|csv (export|report|of|with)',
-  'convertToFile:xlsx': '(to|into|as) (an? )?(xlsx|excel file)',
-  'convertToFile:toJson': '(to|into|as) a json file',
+  'convertToFile:xlsx': '(to|into|as) (an? )?(xlsx|excel (file|attachment))',
+  'convertToFile:toJson': '(to|into|as) a json file|as json (to|in|each|every)',
   'readWriteFile:read': '(read|load|open) (\\w+ ){0,3}(from disk|local file)|file from disk',
   'readWriteFile:write': '(to|on) (the )?disk|(save|write) (\\w+ ){0,3}(locally|local file)',
   'compression:compress': 'zip(?! code)|gzip|compress',
@@ -86,11 +86,12 @@ const data = {
 const models = {
   agent: '(?<!(support|user|sales|estate|human)[- ])agents?|assistant|chat ?bot|(ai|llm|gpt) bot',
   chainLlm: `${withAi('summar\\w+|writ\\w+|draft\\w*|generat\\w+|translat\\w+|rewrite|ask|prompt|answer|explain|suggest|score|review')}|(summari[sz]e|tl;dr) (it|them|each|the|a|an|long)|(ask|prompt|call) (an? |the )?(llm|model)`,
-  textClassifier: 'classif\\w+|categori[sz]\\w+|triage',
+  textClassifier: `classif\\w+|categori[sz]\\w+|triage|${withAi('(label|tag|sort)\\w* [^.]* (as|into) [^.]* or \\w+')}`,
   sentimentAnalysis: 'sentiment|positive or negative',
   informationExtractor: `${withAi('extract\\w*|pull out')}|structured (data|fields|information) from`,
-  outputParserStructured: 'structured (output|json)|output parser|json schema',
-  memoryBufferWindow: 'memory|remember\\w*|(conversation|chat) (history|context)',
+  outputParserStructured:
+    'structured (output|json)|output parser|(model|llm|ai) (to )?(return|output|answer in)s? json|json schema',
+  memoryBufferWindow: 'memory|remember\\w*|(conversation|chat) (history|context)|track of the conversation',
   memoryPostgresChat: 'postgres\\w* (chat )?memory|(memory|history) in postgres\\w*',
   memoryRedisChat: 'redis (chat )?memory|(memory|history) in redis',
   lmChatOpenAi: 'openai|gpt[\\w.-]*|chatgpt',

@@ -23,7 +23,7 @@ export interface Pick {
 
 /** Whether a text speaks of something that happens, and not of something to do. */
 export const isEvent = (text: string): boolean =>
-  /\b(when(ever)?|as soon as|(every|each|any) time|trigger\w*|watch\w*|monitor\w*|listen\w*|(on|for) (an? |each |every )?new|incoming)\b|^\W*(once|after|if|on|upon|new)\b/i.test(
+  /\b(when(ever)?|as soon as|(every|each|any) time|trigger\w*|watch\w*|monitor\w*|listen\w*|(on|for) (an? |each |every )?new|incoming|consume)\b|^\W*(once|after|if|on|upon|new)\b/i.test(
     text,
   )
 
