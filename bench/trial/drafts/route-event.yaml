@@ -5,8 +5,8 @@ nodes:
   Kind:
     switch:
       rules:
-        - { conditions: "{{ $json.body.type }} == invoice", outputKey: invoice }
-        - { conditions: "{{ $json.body.type }} == ticket", outputKey: ticket }
+        - { conditions: "{{ $json.body.type }} == invoice", renameOutput: true, outputKey: invoice }
+        - { conditions: "{{ $json.body.type }} == ticket", renameOutput: true, outputKey: ticket }
       options: { fallbackOutput: extra }
   Billing:
     httpRequest:
