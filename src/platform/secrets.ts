@@ -18,6 +18,7 @@ const issued: [kind: string, form: RegExp][] = [
   ['a Slack token', /xox[abeprs]-[A-Za-z0-9-]{10,}|xapp-\d-[A-Za-z0-9-]{10,}/],
   ['an AWS key', /A[KS]IA[A-Z0-9]{16}\b/],
   ['a Google key', /AIza[\w-]{35}|GOCSPX-[\w-]{20,}|ya29\.[\w-]{30,}/],
+  ['a Flowjig token', /flowjig_[0-9a-f]{64}/],
   ['an npm token', /npm_[A-Za-z0-9]{36}/],
   ['a SendGrid key', /SG\.[\w-]{20,24}\.[\w-]{39,50}/],
   ['a Notion token', /(?:secret|ntn)_[A-Za-z0-9]{40,}/],

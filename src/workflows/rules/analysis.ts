@@ -92,6 +92,9 @@ export interface Link extends Place {
   data: Json
 }
 
+/** The table of which node leads to which grows with the square of this. */
+export const maxNodes = 10_000
+
 const entriesOf = (value: unknown) => (isRecord(value) ? Object.entries(value) : [])
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 
@@ -113,9 +116,10 @@ export class Analysis {
   constructor(data: Json, catalog: Catalog) {
     this.data = data
     this.catalog = catalog
-    listOf(data.nodes).forEach((each, index) => {
+    const listed = listOf(data.nodes)
+    for (const [index, each] of listed.length > maxNodes ? [] : listed.entries()) {
       if (isRecord(each)) this.all.push(new Node(each, index, catalog))
-    })
+    }
     for (const node of this.all) if (node.name) this.byName.set(node.name, node)
     this.nodes = this.all.filter(({ disabled, kind }) => !disabled && kind !== 'stickyNote')
     for (const [name, kinds] of entriesOf(data.connections)) {

@@ -1,3 +1,4 @@
+import { redactText } from '../../platform/secrets.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import { isRecord } from '../catalog/description.ts'
 import { Analysis } from './analysis.ts'
@@ -18,7 +19,7 @@ export interface Finding extends Details {
 }
 
 /** `a.b[0]["c d"]` */
-export const formatPath = (path: Path): string =>
+const formatPath = (path: Path): string =>
   path
     .map((key) => (typeof key === 'string' && /^[\w$]+$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`))
     .join('')
@@ -27,7 +28,7 @@ export const formatPath = (path: Path): string =>
 function issueOf(rule: Rule, { node, path }: Place, message: string, severity = rule.severity): Issue {
   const named = node?.name ? { node: node.name } : {}
   const relative = named.node && path[0] === 'nodes' ? path.slice(2) : path
-  return { rule: rule.id, severity, ...named, path: formatPath(relative), message }
+  return { rule: rule.id, severity, ...named, path: formatPath(relative), message: redactText(message) }
 }
 
 export function findingsOf(rule: Rule, workflow: Analysis): Finding[] {

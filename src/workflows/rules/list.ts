@@ -63,7 +63,7 @@ import { nodeId } from './structure/node-id.ts'
 import { nodeName } from './structure/node-name.ts'
 import { nodePosition } from './structure/node-position.ts'
 import { nodeSettings } from './structure/node-settings.ts'
-import { unknownField } from './structure/unknown-field.ts'
+import { strayKey } from './structure/stray-key.ts'
 import { workflowName } from './structure/workflow-name.ts'
 import { workflowNodes } from './structure/workflow-nodes.ts'
 import { workflowSettings } from './structure/workflow-settings.ts'
@@ -72,7 +72,7 @@ import { workflowSettings } from './structure/workflow-settings.ts'
 export const rules: Rule[] = [
   workflowName,
   workflowNodes,
-  unknownField,
+  strayKey,
   workflowSettings,
   nodeName,
   duplicateName,

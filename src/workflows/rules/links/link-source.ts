@@ -10,7 +10,7 @@ export const linkSource: Rule = {
   repair: "Replaces a node's id by its name, and corrects letter case and spacing.",
   check(workflow, report) {
     const { connections } = workflow.data
-    if (!isRecord(connections)) return
+    if (!isRecord(connections) || workflow.all.length === 0) return
     for (const name of Object.keys(connections)) {
       if (workflow.byName.has(name)) continue
       const { meant, message } = nodeMeant(name, workflow)

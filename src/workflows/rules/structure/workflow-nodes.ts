@@ -1,4 +1,5 @@
 import { isRecord } from '../../catalog/description.ts'
+import { maxNodes } from '../analysis.ts'
 import type { Rule } from '../rule.ts'
 import { quote } from '../suggest.ts'
 
@@ -9,6 +10,9 @@ export const workflowNodes: Rule = {
   check({ data: { nodes } }, report) {
     if (!Array.isArray(nodes) || nodes.length === 0) {
       return report({ path: ['nodes'] }, 'The workflow needs "nodes", a list with at least one node.')
+    }
+    if (nodes.length > maxNodes) {
+      return report({ path: ['nodes'] }, `Over ${maxNodes} nodes are not checked. Split the workflow.`)
     }
     nodes.forEach((node, index) => {
       if (!isRecord(node)) report({ path: ['nodes', index] }, `A node must be an object, not ${quote(node)}.`)

@@ -15,8 +15,8 @@ const nodeFields = [
 ]
 const exported = new Set([...nodeFields, 'color', 'createdAt', 'updatedAt', 'extendsCredential', 'customTelemetryTags'])
 
-export const unknownField: Rule = {
-  id: 'unknown-field',
+export const strayKey: Rule = {
+  id: 'stray-key',
   severity: 'error',
   description:
     'A parameter or setting that stands in the wrong place, or a field that nodes do not have, is lost on deploy. ' +
