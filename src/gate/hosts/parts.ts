@@ -35,7 +35,7 @@ const markers = {
 
 function rulesIn(text: string): RegExpExecArray | null {
   const starts = text.match(/^<!-- flowjig:start\b/gm)?.length ?? 0
-  const block = /^<!-- flowjig:start\b[^]*?^<!-- flowjig:end -->/m.exec(text)
+  const block = /^<!-- flowjig:start\b.*?^<!-- flowjig:end -->/ms.exec(text)
   if (starts > (block ? 1 : 0)) throw new Error(`it needs one “flowjig:start” line, then one “${markers.end}”`)
   return block
 }

@@ -5,6 +5,7 @@ import { FlowjigError, GuardError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
 import type { Scope } from '../../core/services.ts'
 import { redactText } from '../../platform/secrets.ts'
+import { isSpecified } from '../../skills/modes.ts'
 import { skillRoute } from '../../skills/operations.ts'
 import { bearingOn, propose, weigh } from '../memory/memories.ts'
 import { projectOf } from '../project.ts'
@@ -14,7 +15,6 @@ import { commandsText, headline, visible } from '../text.ts'
 import { verificationFor } from '../verification/commands.ts'
 import { gatherEvidence } from '../verification/run.ts'
 import { changedBetween, snapshot } from '../verification/tree.ts'
-import { sizeOf } from './size.ts'
 import { stateOf, type Task, waitsFor } from './task.ts'
 import { viewOf } from './view.ts'
 
@@ -43,12 +43,14 @@ function tidy(scope: Scope): void {
   database.run('DELETE FROM gate_memories WHERE NOT kept AND createdAt < ?', oldest)
 }
 
+/** A request's size shapes the advice only: an edit needs an approved plan, however the request was worded. */
+const sizes: Record<string, Task['size']> = { explain: 'question', review: 'question', chore: 'chore' }
+
 export async function start(context: Context, project: string, asked: string): Promise<Task> {
   const request = redactText(visible(asked))
-  const size = sizeOf(request)
   const { mode, skills } = await context.invoke(skillRoute, { query: request }, { roots: async () => [project] })
+  const size = sizes[mode] ?? (isSpecified(request) ? 'specified' : 'open')
   const routed = size === 'chore' ? [] : skills
-  const prepare = routed.filter(({ role }) => role === 'prepare').map(({ name }) => name)
   const now = Date.now()
   const task: Task = {
     id: `t${randomBytes(4).toString('hex')}`,
@@ -57,7 +59,7 @@ export async function start(context: Context, project: string, asked: string): P
     size,
     mode,
     skills: {
-      prepare: size === 'open' ? prepare : prepare.filter((name) => name !== 'brainstorming'),
+      prepare: routed.filter(({ role }) => role === 'prepare').map(({ name }) => name),
       work: routed.filter(({ role }) => role !== 'prepare').map(({ name }) => name),
     },
     verificationGate: verificationFor(project),
