@@ -32,7 +32,12 @@ export const latchPath = (home: string): string => join(home, 'gate-latch.json')
 export function readLatch(home: string): Latch {
   const path = latchPath(home)
   if (!existsSync(path)) return { version: latchVersion, pauses: {}, tasks: [] }
-  const latch: Latch = JSON.parse(readFileSync(path, 'utf8'))
+  let latch: Latch
+  try {
+    latch = JSON.parse(readFileSync(path, 'utf8'))
+  } catch (cause) {
+    throw new Error(`${path} cannot be read. The next gate_start writes it anew.`, { cause })
+  }
   if (latch.version > latchVersion) throw new Error(`${path} was written by a newer Flowjig. Upgrade Flowjig.`)
   return latch
 }

@@ -14,7 +14,8 @@ export interface Installation {
   dist: string
 }
 
-const personsOwn = /^(gate (approve|reject|pause|close)|memory (keep|forget)|upstream (add|import)|token create|init)\b/
+const personsOwn =
+  /^(gate (approve|reject|pause|close)|memory (keep|forget)|upstream (add|import|login)|token create|serve|init)\b/
 const gateTool = /(?:^|[_:])(gate_start|gate_plan|gate_verify|memory_confirm)$/
 
 /** The arguments that a step gives to Flowjig, however it starts it. */

@@ -12,7 +12,7 @@ export interface Step {
 }
 
 const token = /#[^\n]*|\d*[<>]&[\d-]+|[\d&]?>[>|]?|<+|[;&|()\n`]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|()<>`"'\\])+/gs
-const wrapper = /^(\w+=.*|sudo|env|time|nohup|nice|command|exec|xargs|then|do|else|if|while|!|\{|-.*)$/s
+const wrapper = /^(\w+=.*|sudo|env|time|nohup|nice|exec|xargs|then|do|else|if|while|!|\{|-.*)$/s
 const shells = /^(sh|bash|zsh|dash|script|pwsh|powershell|cmd)$/
 
 /** Backslashes that escape nothing stay, as they are a Windows path's. */

@@ -3,6 +3,7 @@ import { rules } from '../rules.ts'
 import { valueAt } from './jsonc.ts'
 import { openCodePlugin } from './opencode-plugin.ts'
 import {
+  about,
   codexServerPart,
   hooksPart,
   type Launch,
@@ -36,7 +37,7 @@ function nestedHooks(file: string, command: string, timeout: number, events: Rec
   return hooksPart(file, command, Object.fromEntries(entries))
 }
 
-export const claudeEvents = {
+const claudeEvents = {
   UserPromptSubmit: '',
   PreToolUse: `^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|Monitor|ExitPlanMode|mcp__.+__${gateTools})$`,
   PostToolUse: 'ExitPlanMode',
@@ -57,7 +58,7 @@ function mcpServer(file: string, launch: Launch): Part {
   )
 }
 
-const hasOwnText = (read: Reader, file: string) => withoutRules(read(file) ?? '').trim() !== ''
+const hasOwnText = (read: Reader, file: string) => about(file, () => withoutRules(read(file) ?? '')).trim() !== ''
 
 /** Hosts read CLAUDE.md or AGENTS.md only where the other is missing, so a new one points to the other. */
 function rulesFile(file: string, read: Reader): Part {
@@ -98,7 +99,9 @@ export const hosts: Record<HostName, Host> = {
   gemini: {
     parts(launch, read) {
       const settings = '.gemini/settings.json'
-      const named = [valueAt(read(settings)?.trim() || '{}', ['context', 'fileName']) ?? []].flat().map(String)
+      const named = [about(settings, () => valueAt(read(settings)?.trim() || '{}', ['context', 'fileName'])) ?? []]
+        .flat()
+        .map(String)
       return [
         rulesFile(firstOf(read, ...named, named[0] ?? 'GEMINI.md'), read),
         mcpServer(settings, launch),

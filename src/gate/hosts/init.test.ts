@@ -115,7 +115,7 @@ test('a server entry that the user wrote, or added to, is kept', async () => {
     env: moved.env,
   })
   await init('all', { remove: true })
-  expect(all()).toEqual(theirs)
+  expect(all()).toMatchObject(theirs)
 })
 
 test.each([

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
-import { FlowjigError, messageOf } from '../../core/errors.ts'
+import { messageOf } from '../../core/errors.ts'
 import type { Scope } from '../../core/services.ts'
 import { readTextIfAny, writeFile } from '../../platform/files.ts'
 import { folders } from '../../platform/folders.ts'
@@ -9,7 +9,7 @@ import { packageFolder } from '../../platform/package.ts'
 import { type HostName, hostNames } from '../hook/dialects.ts'
 import { isWithin, realPath } from '../project.ts'
 import { hosts } from './hosts.ts'
-import type { Launch, Part } from './parts.ts'
+import { about, type Launch, type Part } from './parts.ts'
 
 /** Every shell on Windows takes forward slashes, and none of them takes backslashes alike. */
 const slashed = (path: string) => path.replaceAll(sep, '/')
@@ -24,17 +24,8 @@ const launchOf = (scope: Scope): Launch => ({
   home: slashed(scope.use(folders).home),
 })
 
-function about<T>(file: string, work: () => T): T {
-  try {
-    return work()
-  } catch (cause) {
-    if (cause instanceof FlowjigError) throw cause
-    throw new FlowjigError('invalid', `Nothing was changed, because of ${file}: ${messageOf(cause)}.`, { cause })
-  }
-}
-
 const partsOf = (scope: Scope, project: string, host: HostName): Part[] =>
-  about(`the files of ${host}`, () => hosts[host].parts(launchOf(scope), (file) => readTextIfAny(join(project, file))))
+  hosts[host].parts(launchOf(scope), (file) => readTextIfAny(join(project, file)))
 
 function isPresent(project: string, part: Part): boolean {
   const text = readTextIfAny(join(project, part.file)) ?? ''
@@ -132,7 +123,7 @@ export function inspect(scope: Scope, project: string) {
       const installed = parts.some((part) => part.kind !== 'rules' && isPresent(project, part))
       return { host, installed, faults: installed ? faultsOf(project, parts) : [] }
     } catch (error) {
-      return { host, installed: false, faults: [messageOf(error).replace('Nothing was changed, because of ', '')] }
+      return { host, installed: false, faults: [messageOf(error)] }
     }
   })
   return { hosts: found, hookFault: hookFault(scope, project) }

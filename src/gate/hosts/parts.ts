@@ -1,4 +1,5 @@
 import { parse as parseToml } from 'smol-toml'
+import { FlowjigError, messageOf } from '../../core/errors.ts'
 import { insert, type JsonPath, lineEndOf, remove, set, valueAt } from './jsonc.ts'
 
 /** One thing that `init` puts in a file. An empty text stands for no file. */
@@ -14,6 +15,16 @@ export interface Launch {
   cli: string
   hook: string
   home: string
+}
+
+/** Names the file in whatever goes wrong with its text. */
+export function about<T>(file: string, work: () => T): T {
+  try {
+    return work()
+  } catch (cause) {
+    if (cause instanceof FlowjigError) throw cause
+    throw new FlowjigError('invalid', `Cannot edit ${file}: ${messageOf(cause)}. No file was changed.`, { cause })
+  }
 }
 
 const withLineEnds = (block: string, text: string) => block.replaceAll('\n', lineEndOf(text))

@@ -180,7 +180,8 @@ describe('an approval', () => {
   test('lapses after two idle weeks, and old tasks are deleted', async () => {
     const { approved, planned, status } = gated()
     const task = await approved()
-    const later = (days) => vi.spyOn(Date, 'now').mockReturnValue(new Date().getTime() + days * 86_400_000)
+    const now = Date.now()
+    const later = (days) => vi.spyOn(Date, 'now').mockReturnValue(now + days * 86_400_000)
     onTestFinished(() => void vi.restoreAllMocks())
     later(15)
     await planned()

@@ -41,7 +41,7 @@ function gitStatus(project: string, root: string): { head?: string; committed: M
     const fields = line.split(' ')
     const pathAt = { 1: 8, u: 10, '?': 1 }[fields[0] as string]
     if (!pathAt) continue
-    const path = fields.slice(pathAt).join(' ').slice(prefix.length)
+    const path = fields.slice(pathAt).join(' ').slice(prefix.length).replace(/\/$/, '')
     if (fields[0] === '1') committed.set(path, withoutZeros(fields[6]))
     else if (!committed.has(path)) committed.set(path, fields[0] === 'u' ? 'conflict' : '')
   }
