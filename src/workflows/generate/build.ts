@@ -5,6 +5,7 @@ import { writeDraft } from '../draft/write.ts'
 import { connect } from '../n8n/connect.ts'
 import { deployOperation } from '../n8n/operations/deploy.ts'
 import { sync } from '../n8n/sync.ts'
+import { loadChecker } from '../rules/checker.ts'
 import type { Workflow } from '../workflow.ts'
 import { generate } from './attempts.ts'
 import { modelFor } from './models/model.ts'
@@ -50,12 +51,16 @@ export async function build(context: Context, input: Order) {
   }
   const { request, notes } = withoutSecrets(input.description)
   const prompt = await writePrompt(context, request)
+  const { check, repair } = await loadChecker(context)
   const made = await generate(context, {
     model,
     prompt,
     task: request,
     trial: dryRun || !input.trial ? undefined : { local },
-    finish: (workflow) => ({ ...workflow, name: input.name ?? workflow.name }),
+    async mend(written) {
+      const named = { ...written, name: input.name ?? written.name }
+      return { ...repair(named), found: check(named) }
+    },
   })
   const { workflow, trial } = made
   notes.push(...made.notes)

@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { operation } from '../../core/operation.ts'
+import { changeOutput, changeText } from '../change/shapes.ts'
 import { deployOperation } from '../n8n/operations/deploy.ts'
 import { localField, usesLocal } from '../n8n/settings.ts'
-import { diagnosisLines, webhookLines } from '../n8n/shapes.ts'
+import { diagnosisLines, webhookLines, workflowId } from '../n8n/shapes.ts'
 import { changeSchema, formatIssue, issueSchema } from '../rules/issue.ts'
 import { trialResult } from '../trial/result.ts'
 import type { Workflow } from '../workflow.ts'
@@ -63,18 +64,19 @@ const built = z.object({
   notes: z.array(z.string()),
 })
 
-const findings = ({
-  credentialsNeeded,
-  issues,
-  trial,
-  notes,
-}: Pick<z.output<typeof built>, 'credentialsNeeded' | 'issues' | 'trial' | 'notes'>) => [
-  ...(trial?.error ? ['Its trial on sample data failed.', ...diagnosisLines(trial.error)] : []),
-  ...(trial?.ok
-    ? [
-        `Its trial on sample data passed${trial.response ? `, with ${trial.response.status} ${JSON.stringify(trial.response.body)}` : '.'}`,
-      ]
-    : []),
+type Built = z.output<typeof built>
+
+function trialLines(trial: Built['trial']): string[] {
+  if (!trial) return []
+  if (trial.error) return ['Its trial on sample data failed.', ...diagnosisLines(trial.error)]
+  const { response } = trial
+  return [
+    `Its trial on sample data passed${response ? `, with ${response.status} ${JSON.stringify(response.body)}` : '.'}`,
+  ]
+}
+
+const findings = ({ credentialsNeeded, issues, trial, notes }: Built) => [
+  ...trialLines(trial),
   ...credentialsNeeded.map(({ service, description }) => `Needs ${service}. ${description}`),
   ...issues.filter(({ severity }) => severity === 'warning').map(formatIssue),
   ...notes,
@@ -105,5 +107,27 @@ export const workflowBuild = operation({
     const head = `Deployed "${name}" as ${workflowId}, ${active ? 'active' : 'inactive'}: ${url}`
     return [head, ...webhookLines({ ...result, workflowId: '', url: '' }), ...findings(result)].join('\n')
   },
+  failed: ({ trial }) => trial?.ok === false,
+})
+
+export const workflowReplace = operation({
+  name: 'workflow_replace',
+  description: 'Have a model change a deployed workflow. All that it is not asked to change is kept.',
+  effect: 'write',
+  commands: [
+    { usage: 'replace <id> <description...>', example: 'flowjig replace 4fKq8ZtY1cWm also send each order to Slack' },
+  ],
+  input: z.object({
+    id: workflowId,
+    description: description.describe('The change, or what the workflow should now do.'),
+    dryRun: z.boolean().optional().describe('Only show the diff.'),
+    name: z.string().min(1).max(128).optional().describe('A new name.'),
+    activate: z.boolean().optional().describe('Make the change live, unless its trial fails.'),
+    ...modelFields,
+  }),
+  output: built.extend(changeOutput.shape),
+  local: usesLocal,
+  handler: async (input, context) => (await import('./replace.ts')).replace(context, input),
+  text: (result) => [changeText(result), ...trialLines(result.trial)].join('\n'),
   failed: ({ trial }) => trial?.ok === false,
 })

@@ -4,6 +4,7 @@ import { briefNode } from '../catalog/explain/explain.ts'
 import { loadCatalog } from '../catalog/load.ts'
 import { finderFor, type Pick } from '../catalog/search/finder.ts'
 import { draftCard } from '../draft/card.ts'
+import type { Workflow } from '../workflow.ts'
 import { planNodes } from './plan/plan.ts'
 import { trapsFor } from './traps.ts'
 
@@ -56,9 +57,9 @@ function describeNodes(catalog: Catalog, needed: Pick[], spare: Pick[], request:
 }
 
 /** What a model must know to write a workflow for this request. `workflow_prompt`, `build` and `replace` all use it. */
-export async function writePrompt(context: Context, request: string, planned = planNodes) {
+export async function writePrompt(context: Context, request: string, existing?: Workflow) {
   const catalog = await loadCatalog(context)
-  const { needed, spare } = planned(finderFor(context, catalog), request)
+  const { needed, spare } = planNodes(finderFor(context, catalog), request, existing)
   const rules = trapsFor(request, needed).map((trap) => `- ${trap}`)
   // The signatures get what these leave of the budget.
   const sections = [draftCard, `Traps:\n${rules.join('\n')}`]

@@ -10,7 +10,7 @@ const withAi = (words: string) => `(?=.*${ai}).*?(${words})`
 
 const triggers = {
   scheduleTrigger: String.raw`(every|each|once an?|twice an?|per) (\w+[- ]){0,2}?(${unit}|${weekday}|morning|evening|night|afternoon|quarter|weekend)|hourly|daily|nightly|weekly|monthly|cron|on a (schedule|timer)|periodic\w*|regularly|on ${weekday}|at (\d\d?(:\d\d)? ?[ap]m|\d\d?:\d\d|midnight|noon)|(first|last|1st) (day )?of (the|each|every) month`,
-  webhook: String.raw`web ?hooks?|(an?|expose|create|build) (\w+ ){0,2}endpoint|(incoming|receives?|accepts?|on|listens? for) (an? )?(http|post|get|json|api|request)|callback|posted|(post|get|put) (to )?/[\w/:-]+|^(take|accept|receive|given)`,
+  webhook: String.raw`web ?hooks?|(an?|expose|create|build) (\w+ ){0,2}endpoint|(incoming|receives?|accepts?|on|listens? for) (an? )?(http|post|get|json|api|request)( request| call)?s?|callback|posted|(post|get|put) (to )?/[\w/:-]+|^(take|accept|receive|given)`,
   formTrigger: '(?<!(google|jot|type) ?)forms?(?![- ](data|encoded|urlencoded))|questionnaire',
   chatTrigger:
     'chat ?bot|chat (widget|interface|window|agent|assistant|trigger)|chat with|(in|via|through|from) (a |the )?chat|a chat message (arrives|is received)',
@@ -40,7 +40,7 @@ const flow = {
 }
 
 const data = {
-  httpRequest: String.raw`https?://\S+|\{api\}\S*|(?<!an? (\w+ )?)endpoint|apis?|rest|http (request|call)|url|curl|web ?(site|page)|scrape|ping|paginat\w+`,
+  httpRequest: String.raw`https?://\S+|\{api\}\S*|(?<!an? (\w+ )?)endpoint|apis?|rest|(?<!(receives?|incoming|accepts?|on) (an? )?)http (request|call)|url|curl|web ?(site|page)|scrape|ping|paginat\w+`,
   set: '(set|add|rename|map|keep|pick|change|edit) (\\w+ ){0,3}(fields?|values?|propert(y|ies)|variables?)|reshape|normali[sz]e|lower-?cased?|upper-?cased?',
   code: '(?<!(status|zip|post|postal|error|qr|discount|promo|country|a|no|not use a) )code|javascript|python|js|custom (logic|function|script)|calculate|compute|regex',
   splitOut: String.raw`split (\w+ ){0,3}(out|array|list|items)|(array|list) into (\w+ )?items|(each|every) (element|entry|line item|item in)|one item (per|for each)|flatten|unnest|explode|(list|array) of \w+[^.]* (each|at a time|every)|\w+: \[`,

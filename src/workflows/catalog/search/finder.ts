@@ -13,7 +13,7 @@ import { chooseAction } from './choose.ts'
 import { cuesIn } from './cues.ts'
 
 /** Raised with any change to what is indexed. */
-const format = 1
+const format = 2
 
 /** A node, set to one of its actions. */
 export interface Pick {
@@ -48,7 +48,7 @@ export class Finder {
 
   /** Best first. A score over 1 means that the text names the node or uses its wording. */
   search(query: string, limit: number): (Pick & { score: number })[] {
-    const scores = new Map(this.#index.search(query, { limit: 40 }).map(({ id, score }) => [id, score]))
+    const scores = new Map(this.#index.search(query, { limit: this.#index.size }).map(({ id, score }) => [id, score]))
     const bonuses = new Map<string, number>()
     const actions = new Map<string, string | undefined>()
     const raise = (type: string, bonus: number) => bonuses.set(type, Math.max(bonuses.get(type) ?? 0, bonus))
@@ -107,7 +107,9 @@ function build(catalog: Catalog): Indexed {
     index.add(type, {
       name: `${displayName} ${catalog.shortName(type)}`,
       aliases: codex?.alias,
-      description,
+      // Most apps' descriptions say only "Consume the X API".
+      description:
+        namesOf(node.description).length > 0 ? description.replace(/\b(Consumes?|REST|API)\b/g, '') : description,
       actions: [...new Set([...actionsOf(node).map(({ label }) => label), ...events].join(' ').split(' '))],
       categories: [...(codex?.categories ?? []), ...Object.values(codex?.subcategories ?? {}).flat()],
     })

@@ -1,8 +1,9 @@
-import { actionsOf } from '../../catalog/actions.ts'
+import { actionFor, actionsOf } from '../../catalog/actions.ts'
 import { usualAttachments } from '../../catalog/explain/example.ts'
 import { chooseAction } from '../../catalog/search/choose.ts'
 import { cuesIn } from '../../catalog/search/cues.ts'
 import { type Finder, isEvent, type Pick } from '../../catalog/search/finder.ts'
+import type { Workflow } from '../../workflow.ts'
 import { type Clause, clausesOf, type Use, usesIn, withoutQuotes } from './clauses.ts'
 
 const nameOf = ({ node }: Pick) => node.type.slice(node.type.lastIndexOf('.') + 1)
@@ -60,6 +61,15 @@ class Plan {
     }
   }
 
+  /** A change needs the nodes that it names, and may need any other. */
+  addExisting({ nodes }: Workflow): void {
+    for (const { name, type, typeVersion, parameters } of nodes) {
+      const node = type.endsWith('.stickyNote') ? undefined : this.#finder.catalog.node(type, typeVersion)
+      const isNamed = this.#text.toLowerCase().includes(name.toLowerCase())
+      if (node) this.add({ node, action: actionFor(node, parameters) }, isNamed ? this.needed : this.spare)
+    }
+  }
+
   /** What starts the workflow where the request does not say, and what answers whoever started it. */
   addEnds(): void {
     const text = this.#text
@@ -109,8 +119,8 @@ class Plan {
   }
 }
 
-/** The nodes and actions that a request is likely to need, and others that it may. */
-export function planNodes(finder: Finder, request: string): { needed: Pick[]; spare: Pick[] } {
+/** The nodes and actions that a request is likely to need, and others that it may. It may ask to change a workflow. */
+export function planNodes(finder: Finder, request: string, existing?: Workflow): { needed: Pick[]; spare: Pick[] } {
   const text = withoutQuotes(request)
   const plan = new Plan(finder, text)
   const cues = cuesIn(text)
@@ -154,7 +164,8 @@ export function planNodes(finder: Finder, request: string): { needed: Pick[]; sp
       continue
     plan.add(pick, hasAgent && nameOf(pick) === 'chainLlm' ? plan.spare : plan.needed)
   }
-  plan.addEnds()
+  if (existing) plan.addExisting(existing)
+  else plan.addEnds()
   plan.addAttachments()
   // Nearly every workflow has a use for these four, whatever its request says.
   for (const pick of ['code', ...plan.spare.splice(0), 'set', 'if', 'httpRequest']) plan.add(pick, plan.spare)
