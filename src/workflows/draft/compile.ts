@@ -4,14 +4,8 @@ import { layOut } from './layout.ts'
 import { Ends } from './links.ts'
 import { type CompiledNode, type Complain, compileNode } from './node.ts'
 import { expandNote } from './notes.ts'
-import type { Path } from './spots.ts'
+import type { Origin, Path } from './spots.ts'
 import { type Fields, isFields, listOf, untagged } from './values.ts'
-
-/** Where in the draft something was written: a path, and for a link the text of its line. */
-export interface Origin {
-  path: Path
-  line?: string
-}
 
 export interface Compiled {
   workflow: Workflow
@@ -47,7 +41,7 @@ const noteEntries = (notes: unknown): Entry[] =>
     : listOf(notes).map((note, index) => [`Note ${index + 1}`, expandNote(note), ['notes', index]])
 
 /** Each line of arrows, with the path of the text that holds it. */
-export function linesOf(written: unknown, path: Path): Required<Origin>[] {
+function linesOf(written: unknown, path: Path): Required<Origin>[] {
   if (Array.isArray(written)) return written.flatMap((item, index) => linesOf(item, [...path, index]))
   if (isFields(written)) {
     if ('from' in written && 'to' in written) {

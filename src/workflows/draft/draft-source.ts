@@ -1,23 +1,15 @@
 import type { Scope } from '../../core/services.ts'
 import { loadCatalog } from '../catalog/load.ts'
-import { type Compiled, compileDraft, type Origin } from './compile.ts'
+import { type Compiled, compileDraft } from './compile.ts'
 import { parameterKeys } from './node.ts'
 import { type Given, jsonSource, lazy, type Source } from './source.ts'
-import { type Path, positionsIn, type Span, type Spot, spanOf, spotAt } from './spots.ts'
+import { type Origin, type Path, positionsIn, spanAt } from './spots.ts'
 import { isFields, untagged } from './values.ts'
 import { writeDraft } from './write.ts'
 import { parseYaml } from './yaml.ts'
 
 /** n8n's JSON with a trailing comma, or saved as YAML. */
 const isLooseJson = (value: unknown) => isFields(value) && Array.isArray(value.nodes) && isFields(value.connections)
-
-/** Where a line of arrows, or the value at a path, stands. */
-export function spanAt({ path, line }: Origin, root: Spot, text: string): Span {
-  const spot = spotAt(root, path)
-  const whole = line && new RegExp(`(?<=^|[\\n"'] *(?:- +)?)${line.replace(/[^\w ]/g, '\\$&')}(?= *(?:$|[\\r\\n"'#]))`)
-  const at = whole ? text.slice(spot.start, spot.end).search(whole) : -1
-  return line && at >= 0 ? { start: spot.start + at, end: spot.start + at + line.length } : spanOf(spot)
-}
 
 /** What in a draft stands for a place in its compiled workflow. */
 function originOf({ workflow, nodes, links }: Compiled, name: string | undefined, path: Path): Origin {

@@ -58,6 +58,10 @@ export interface CompiledNode {
 
 export type Complain = (message: string, path: Path) => void
 
+/** An agent or a chain has no input for an output parser until this is on. */
+const lacksParserSwitch = (type: NodeType | undefined, parameters: Fields) =>
+  !('hasOutputParser' in parameters) && type?.view(parameters).value('hasOutputParser') === false
+
 function soleCredential(type: NodeType | undefined, parameters: Fields): string | undefined {
   const slots = type?.credentials(parameters) ?? []
   const [slot, other] = slots.length > 1 ? slots.filter(({ required }) => required) : slots
@@ -113,6 +117,9 @@ export function compileNode(name: string, written: unknown, catalog: Catalog, co
     }
   }
 
+  const parsed = [...settings.keys()].some((key) => kindOf(key) === 'ai_outputParser')
+  if (parsed && lacksParserSwitch(nodeType, Object.fromEntries(parameters))) parameters.set('hasOutputParser', true)
+
   const within: Complain = (message, path) => complain(message, [typeKey, ...parameterKeys, ...path])
   const expanded = expandParameters({ type, typeVersion }, Object.fromEntries(parameters), nodeType, within)
   const node: WorkflowNode = { name, type, typeVersion, position: [0, 0], parameters: expanded }
@@ -145,6 +152,7 @@ export function shortenNode(node: WorkflowNode, catalog: Catalog, attached: Fiel
   const parameters = mapFields(short, (value, key) =>
     isSetting(key) && type?.view({}).declared.has(key) === false ? new Literal(stored[key]) : value,
   )
+  if (attached.outputParser && lacksParserSwitch(type, parameters)) parameters.hasOutputParser = false
   const names = mapFields(node.credentials ?? {}, (each) => (isFields(each) ? each.name || each : each))
   const sole = soleCredential(nearest, stored) ?? ''
   const bare = Object.keys(names).length === 1 && typeof names[sole] === 'string' && names[sole] !== sole

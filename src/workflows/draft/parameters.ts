@@ -10,6 +10,7 @@ import { withGroup, withoutGroup } from './forms/groups.ts'
 import { locator } from './forms/locator.ts'
 import { mapper } from './forms/mapper.ts'
 import { jsonText, withoutPrefixes, withPrefixes } from './forms/text.ts'
+import { type ViewOf, withImplied, withoutImplied } from './implied.ts'
 import { noteType } from './notes.ts'
 import type { Path } from './spots.ts'
 import { type Fields, isFields, Literal, mapFields, pickFields, untagged } from './values.ts'
@@ -52,13 +53,13 @@ function descend(
   value: unknown,
   property: Property | undefined,
   view: View | undefined,
-  level: (fields: Fields, view: View, steps: Path) => Fields,
+  level: (fields: Fields, viewOf: ViewOf, steps: Path) => Fields,
   other: (value: unknown) => unknown,
 ): Fields | undefined {
   if (!view || !property || !isFields(value)) return undefined
   const enter = (entry: unknown, steps: Path, group?: string) =>
-    isFields(entry) ? level(entry, view.inside(property, entry, group), steps) : other(entry)
-  if (property.type === 'collection') return level(value, view.inside(property, value), [])
+    isFields(entry) ? level(entry, (fields) => view.inside(property, fields, group), steps) : other(entry)
+  if (property.type === 'collection') return enter(value, []) as Fields
   if (property.type !== 'fixedCollection') return undefined
   return mapFields(value, (entries, group) =>
     Array.isArray(entries)
@@ -67,12 +68,14 @@ function descend(
   )
 }
 
-function expandLevel(fields: Fields, view: View | undefined, walk: Walk, path: Path): Fields {
+function expandLevel(given: Fields, viewOf: ViewOf | undefined, walk: Walk, path: Path): Fields {
+  const fields = viewOf ? withImplied(given, viewOf) : given
+  const view = viewOf?.(fields)
   return mapFields(fields, (written, name) => {
     if (written instanceof Literal || written === null) return untagged(written)
     const property = propertyIn(view, name)
     const value = property ? withGroup(written, property) : written
-    const level = (inner: Fields, within: View, steps: Path) =>
+    const level = (inner: Fields, within: ViewOf, steps: Path) =>
       expandLevel(inner, within, walk, [...path, name, ...steps])
     const complain = (message: string) => walk.complain(message, [...path, name])
     return (
@@ -87,16 +90,17 @@ function isDefault(value: unknown, property: Property | undefined): boolean {
   return property !== undefined && isDeepStrictEqual(value, usual)
 }
 
-function shortenLevel(fields: Fields, view: View | undefined, walk: Walk, sparse: boolean): Fields {
+function shortenLevel(fields: Fields, viewOf: ViewOf | undefined, walk: Walk, sparse: boolean): Fields {
+  const view = viewOf?.(fields)
   // In a collection, an option that is set to its default still differs from one that is left out.
   const set = pickFields(
     fields,
     (value, name) => value !== undefined && (sparse || !isDefault(value, view?.property(name))),
   )
-  return mapFields(set, (stored, name) => {
+  const shortened = mapFields(set, (stored, name) => {
     if (stored === null) return stored
     const property = propertyIn(view, name)
-    const level = (inner: Fields, within: View) => shortenLevel(inner, within, walk, property?.type === 'collection')
+    const level = (inner: Fields, within: ViewOf) => shortenLevel(inner, within, walk, property?.type === 'collection')
     const nested = descend(stored, property, view, level, withoutPrefixes)
     if (property && (nested || property.type === 'fixedCollection')) {
       const ways = nested ? withoutGroup(nested, property) : []
@@ -112,6 +116,7 @@ function shortenLevel(fields: Fields, view: View | undefined, walk: Walk, sparse
     const back = short instanceof Literal ? stored : form.expand(short, place)
     return readable && isDeepStrictEqual(form.essence(back), form.essence(stored)) ? short : new Literal(stored)
   })
+  return viewOf ? withoutImplied(shortened, fields, viewOf) : shortened
 }
 
 /** A node's parameters as n8n stores them, from the way that a draft writes them. */
@@ -120,8 +125,8 @@ export const expandParameters = (
   written: Fields,
   type: NodeType | undefined,
   complain: Walk['complain'],
-): Fields => expandLevel(written, type?.view(written), { node, root: written, complain }, [])
+): Fields => expandLevel(written, type && ((fields) => type.view(fields)), { node, root: written, complain }, [])
 
 /** The reverse, without default values. */
 export const shortenParameters = (node: Place['node'], stored: Fields, type: NodeType | undefined): Fields =>
-  shortenLevel(stored, type?.view(stored), { node, root: stored, complain() {} }, false)
+  shortenLevel(stored, type && ((fields) => type.view(fields)), { node, root: stored, complain() {} }, false)

@@ -7,34 +7,36 @@ const longestLine = 140
 /** Text that must stand alone: lines, and lone braces, which could pair up with a neighbour's. */
 const standsAlone = (text: string) => text.includes('\n') || /\{\{(?!.*\}\})/.test(text)
 
-function build(value: unknown): { node: Node; length: number } {
+function build(value: unknown, longest: number): { node: Node; length: number } {
   if (value instanceof Literal) {
-    const built = build(value.value)
+    const built = build(value.value, longest)
     if (typeof value.value === 'string' && !value.value.includes('\n')) (built.node as Scalar).type = 'QUOTE_SINGLE'
     built.node.tag = literalTag
     return built
   }
   if (!isFields(value) && !Array.isArray(value)) {
     const text = String(value)
-    return { node: new Scalar(value ?? null), length: standsAlone(text) ? Number.POSITIVE_INFINITY : text.length }
+    const node = new Scalar(value ?? null)
+    if (longest === Number.POSITIVE_INFINITY && text.includes('\n')) node.type = 'QUOTE_DOUBLE'
+    return { node, length: standsAlone(text) ? Number.POSITIVE_INFINITY : text.length }
   }
   const node = Array.isArray(value) ? new YAMLSeq() : new YAMLMap()
   let length = 2
   for (const [key, inner] of Object.entries(value)) {
     if (inner === undefined) continue
-    const built = build(inner)
+    const built = build(inner, longest)
     length += built.length + (node instanceof YAMLSeq ? 2 : key.length + 4)
     if (node instanceof YAMLSeq) node.items.push(built.node)
     else node.items.push(new Pair(new Scalar(key), built.node))
   }
-  node.flow = length <= longestLine
+  node.flow = length <= longest
   return { node, length }
 }
 
 /** Standard YAML, with the first `open` levels never put on one line. */
-export function printYaml(value: unknown, open = 1): string {
-  const document = new Document(null, { customTags: [] })
-  document.contents = build(value).node
+export function printYaml(value: unknown, open = 1, longest = longestLine): string {
+  const document = new Document()
+  document.contents = build(value, longest).node
   const spread = (node: unknown, levels: number) => {
     if (levels === 0 || !(node instanceof YAMLMap)) return
     node.flow = false
@@ -49,3 +51,9 @@ export function printYaml(value: unknown, open = 1): string {
     doubleQuotedMinMultiLineLength: Number.POSITIVE_INFINITY,
   })
 }
+
+/** `key: value` on one line, whatever the value holds, as it may stand between braces. */
+export const printInline = (key: string, value: unknown): string =>
+  printYaml({ [key]: value }, 0, Number.POSITIVE_INFINITY)
+    .trim()
+    .slice(1, -1)

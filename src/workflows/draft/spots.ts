@@ -33,6 +33,20 @@ export const spotAt = (root: Spot, path: Path): Spot =>
 /** What a reader should look at: a plain value, or the key above a larger one. */
 export const spanOf = (spot: Spot): Span => (spot.key && (spot.parts || spot.start === spot.end) ? spot.key : spot)
 
+/** Where in the draft something was written: a path, and for a link the text of its line. */
+export interface Origin {
+  path: Path
+  line?: string
+}
+
+/** Where a line of arrows, or the value at a path, stands. */
+export function spanAt({ path, line }: Origin, root: Spot, text: string): Span {
+  const spot = spotAt(root, path)
+  const whole = line && new RegExp(`(?<=^|[\\n"'] *(?:- +)?)${line.replace(/[^\w ]/g, '\\$&')}(?= *(?:$|[\\r\\n"'#]))`)
+  const at = whole ? text.slice(spot.start, spot.end).search(whole) : -1
+  return line && at >= 0 ? { start: spot.start + at, end: spot.start + at + line.length } : spanOf(spot)
+}
+
 export function positionsIn(text: string): (span: Span) => Position {
   const starts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)]
   const at = (offset: number) => {

@@ -98,7 +98,10 @@ export function parseYaml(text: string, offset = 0): Parsed {
     const part = (name: string, item: unknown, key?: Span) => {
       const inner = { ...(isNode(item) || !key ? spanOf(item) : { start: key.end, end: key.end }), key }
       parts.set(name, inner)
-      return read(item, inner, depth, copy)
+      const value = read(item, inner, depth, copy)
+      // The library's range of an indented map runs on over the comment after it.
+      if (!spot.flow) spot.end = inner.end
+      return value
     }
     if (isSeq(node)) return node.items.map((item, index) => part(String(index), item))
     const entries: [string, unknown][] = []
