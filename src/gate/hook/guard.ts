@@ -49,8 +49,9 @@ function locked(latch: Latch, project: string, task?: LatchedTask): string {
 
 async function guardChanges(event: HookEvent, targets: string[], steps: Step[], { home }: Installation) {
   const paths = targets.map(realPath)
-  if (paths.some((path) => isWithin(realPath(home), path))) return 'Flowjig’s own data changes only through its tools.'
-  const project = projectOf(event.folder)
+  const [project, data] = [projectOf(event.folder), realPath(home)]
+  const isData = (path: string) => isWithin(data, path) && !(isWithin(data, project) && isWithin(project, path))
+  if (paths.some(isData)) return 'Flowjig’s own data changes only through its tools.'
   const inside = paths.filter((path) => isWithin(project, path))
   if (inside.length === 0) return undefined
   const latch = readLatch(home)

@@ -14,6 +14,8 @@ export interface Tree {
 
 const maxFilesOutsideGit = 20_000
 const generated = /^(\.git|\.hg|\.svn|node_modules|\.?venv|__pycache__|\.\w+_cache|target)$/
+/** Where the data folder lies inside the project, storing the evidence must not make it stale. */
+const flowjigsOwn = /(^|\/)(flowjig\.db|gate-latch\.json)[^/]*$/
 
 function gitOptions(cwd: string) {
   // Inside a git hook, these would point every call at the commit that is being made.
@@ -102,6 +104,7 @@ export function snapshot(project: string, earlier?: Tree): Tree {
   const files = new Map<string, Tree['files'][string]>()
   const unread: [path: string, stamp: string][] = []
   for (const path of committed.keys()) {
+    if (flowjigsOwn.test(path)) continue
     const whole = join(project, path)
     const stats = statsOf(whole)
     if (stats?.isFile()) {

@@ -109,7 +109,7 @@ describe('a tree', () => {
   ])('%s is compared file by file', (_, make) => {
     const project = make()
     const tree = snapshot(project)
-    for (const file of ['a.txt', 'node_modules/b']) writeFileSync(join(project, file), 'two')
+    for (const file of ['a.txt', 'node_modules/b', 'flowjig.db-wal']) writeFileSync(join(project, file), 'two')
     expect(changedSince(project, tree)).toEqual(['a.txt'])
   })
 })

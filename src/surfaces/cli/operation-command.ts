@@ -25,10 +25,27 @@ function terminalCall(): Call {
   }
 }
 
+async function askAtTerminal(question: string): Promise<boolean> {
+  const terminal = (await import('node:readline/promises')).createInterface(process.stdin, process.stderr)
+  console.error(`${question}\n`)
+  // Ctrl-C and Ctrl-D close the terminal without an answer.
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('')))
+  const answer = await Promise.race([terminal.question('Approve? [y/N] ').catch(() => ''), closed])
+  terminal.close()
+  return /^y(es)?$/i.test(answer.trim())
+}
+
+/** An agent's shell has no terminal, so what it types counts as the person's only once a terminal says yes. */
+const confirmedCall = (): Call => ({
+  ...terminalCall(),
+  caller: localCaller('agent', 'cli'),
+  ask: process.stdin.isTTY && process.stderr.isTTY ? askAtTerminal : undefined,
+})
+
 /** Adds an operation's commands: the fields that `usage` names are arguments, and the rest are flags. */
 export function addOperation(program: Command, runtime: Runtime, operation: Operation, onFailure: () => void): void {
   const fields: Record<string, z.ZodType> = (operation.input as z.ZodObject).shape
-  for (const { usage, example } of operation.commands ?? []) {
+  for (const { usage, example, confirm } of operation.commands ?? []) {
     const words = usage.split(' ')
     const path = words.filter((word) => /^\w/.test(word))
     const command = path.reduce(subcommand, program).description(operation.description)
@@ -54,7 +71,7 @@ export function addOperation(program: Command, runtime: Runtime, operation: Oper
           const typed = command.processedArgs[index]
           if (typed?.length && fields[key]) input[key] = fromArgument(fields[key], typed)
         })
-        const output = await runtime.invoke(operation, input, terminalCall())
+        const output = await runtime.invoke(operation, input, confirm ? confirmedCall() : terminalCall())
         const text = json ? JSON.stringify(output, null, 2) : present(operation, output, 2)
         if (text) console.log(text.trimEnd())
         if (operation.failed?.(output)) onFailure()
