@@ -22,6 +22,7 @@ export async function realN8n() {
   const client = new N8n({ baseUrl, apiKey })
   const mark = randomUUID().slice(0, 8)
   let count = 0
+  const unique = (word = 'test') => `${word}-${mark}-${++count}`
   afterAll(async () => {
     const { removeWorkflow } = await import('../src/workflows/n8n/publish.ts')
     const made = (await client.list('/workflows')).filter(({ name }) => name.includes(mark))
@@ -34,6 +35,11 @@ export async function realN8n() {
     /** For `app` and the SDK. */
     options: { n8nBaseUrl: baseUrl, n8nApiKey: apiKey },
     /** A new name or webhook path. Workflows named with it are deleted when the test file ends. */
-    unique: (word = 'test') => `${word}-${mark}-${++count}`,
+    unique,
+    /** A draft's Webhook node on a new path, which answers with the last node's item. */
+    hook: (more = {}) => ({ webhook: { httpMethod: 'POST', path: unique(), responseMode: 'lastNode', ...more } }),
+    /** A draft with a new name, whose nodes are linked in their order unless `links` says otherwise. */
+    draft: (nodes, links = Object.keys(nodes).join(' -> ')) =>
+      `name: ${unique()}\nnodes: ${JSON.stringify(nodes)}\nlinks: ${JSON.stringify(links)}`,
   }
 }

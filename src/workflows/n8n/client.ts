@@ -96,6 +96,7 @@ export class N8n {
       const page = await this.request<{ data: T[]; nextCursor?: string | null }>('GET', path, {
         query: { ...query, limit: Math.min(limit, largestPage), cursor },
       })
+      if (!Array.isArray(page.data)) throw this.#notN8n()
       found.push(...page.data)
       cursor = page.nextCursor ?? undefined
     } while (cursor && found.length < limit)
@@ -126,6 +127,12 @@ export class N8n {
     }
   }
 
+  #notN8n(): ProviderError {
+    return new ProviderError(
+      `${this.baseUrl} does not serve n8n's API. Check N8N_BASE_URL, and that the API is on (Settings > n8n API).`,
+    )
+  }
+
   async #read(response: Response, what: string): Promise<unknown> {
     const { status } = response
     const text = await response.text().catch((cause) => {
@@ -138,11 +145,7 @@ export class N8n {
       const target = new URL(location, this.baseUrl).href
       throw new ProviderError(`${this.baseUrl} redirects to ${rootOf(target)}. If that is n8n, set N8N_BASE_URL to it.`)
     }
-    if (response.ok || (status === 404 && !json)) {
-      throw new ProviderError(
-        `${this.baseUrl} does not serve n8n's API. Check N8N_BASE_URL, and that the API is on (Settings > n8n API).`,
-      )
-    }
+    if (response.ok || (status === 404 && !json)) throw this.#notN8n()
     const said = json?.message ?? response.statusText
     const [, kind, id] = what.match(/\/(workflow|execution)s\/([^/]+)$/) ?? []
     const advice: Record<number, string | undefined> = {

@@ -1,5 +1,6 @@
 import { FlowjigError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
+import { refuseMarkers } from '../change/secrets.ts'
 import { requireWorkflow } from '../draft/read.ts'
 import { ValidationError } from '../generate/errors.ts'
 import { loadChecker } from '../rules/checker.ts'
@@ -23,6 +24,7 @@ async function prepare(context: Context, request: Request) {
   const n8n = await connect(context, request)
   const synced = await sync(context, n8n)
   const read = await requireWorkflow(context, request.workflow)
+  refuseMarkers(read)
   const named = { ...read, name: request.name ?? read.name }
   const issues = (await loadChecker(context)).check(named)
   if (!isValid(issues)) {

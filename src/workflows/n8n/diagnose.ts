@@ -102,9 +102,13 @@ function placeOf(node: WorkflowNode | undefined, message: string, parameter?: st
   return typeof value === 'string' ? `${parameter}: ${value}` : parameter
 }
 
-/** A webhook's headers would crowd out its body. */
-export const gistOf = ({ headers, webhookUrl, executionMode, ...rest }: Item['json']): Item['json'] =>
-  webhookUrl && executionMode ? rest : { ...rest, ...(headers !== undefined && { headers }), webhookUrl, executionMode }
+/** An item without what every webhook's holds, as the headers would crowd out the body. */
+export function gistOf(json: Item['json']): Item['json'] {
+  const { headers, webhookUrl, executionMode, ...rest } = json
+  if (!headers || !webhookUrl || !executionMode) return json
+  const blank = ([key, value]: [string, unknown]) => ['params', 'query'].includes(key) && JSON.stringify(value) === '{}'
+  return Object.fromEntries(Object.entries(rest).filter((entry) => !blank(entry)))
+}
 
 /** Why an execution failed, or undefined if it did not. `nodes` are those that it ran with. */
 export function diagnose(execution: Execution, nodes = execution.workflowData?.nodes): Diagnosis | undefined {

@@ -1,4 +1,5 @@
 import type { Capability } from '../../core/capability.ts'
+import { demoOperation } from './operations/demo.ts'
 import { deployOperation } from './operations/deploy.ts'
 import { executionOperations } from './operations/executions.ts'
 import { localOperations } from './operations/local.ts'
@@ -8,6 +9,13 @@ import { n8nSettings } from './settings.ts'
 
 export const n8nCapability: Capability = {
   toolset: 'workflows',
-  operations: [deployOperation, ...workflowOperations, ...executionOperations, ...tagOperations, ...localOperations],
+  operations: [
+    deployOperation,
+    ...workflowOperations,
+    ...executionOperations,
+    ...tagOperations,
+    ...localOperations,
+    demoOperation,
+  ],
   settings: [n8nSettings],
 }

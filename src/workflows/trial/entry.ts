@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { isRecord } from '../catalog/description.ts'
 import { webhookType } from '../n8n/webhooks.ts'
 import type { Workflow, WorkflowNode } from '../workflow.ts'
-import { usualReply, webhookItem } from './samples.ts'
+import { webhookItem } from './samples.ts'
 import { type Piece, piece, setPiece } from './stand-in.ts'
 
 export const copyName = 'Flowjig trial (temporary)'
@@ -65,11 +65,10 @@ export function entryFor(trigger: WorkflowNode, names: [string, string], path: s
   return { pieces, answers }
 }
 
-/** A webhook's item always has these four parts, so an input with none of them can only be its body. */
+/** A webhook's item always has the same parts, so an input with none of them can only be its body. */
 export function triggerInput(trigger: WorkflowNode, input: unknown): unknown {
   if (trigger.type !== webhookType) return input
   const parts = isRecord(input) ? Object.keys(input) : []
-  const whole = parts.some((key) => key in webhookItem || key.startsWith('$'))
-  const usual = { ...webhookItem, ...usualReply(trigger, undefined).items[0]?.json }
-  return { ...usual, ...(whole ? (input as object) : { body: input }) }
+  const whole = parts.some((key) => Object.hasOwn(webhookItem, key) || key.startsWith('$'))
+  return { ...webhookItem, ...(whole ? (input as object) : { body: input }) }
 }

@@ -36,7 +36,7 @@ export function guarded(code: string, id: number, routes: Route[]): string {
     if (typeof fetch !== 'undefined') throw new Error('This n8n runs code outside its sandbox, so a trial cannot keep it in. Give the node an output, or use the local n8n');
     ${requests(id, routes)}
     let unanswered;
-    const request = async (...given) => {
+    const request = (parses) => async (...given) => {
       const options = Object.assign({}, ...given.map((each) => (typeof each === 'string' ? { url: each } : each)));
       const line = lineOf(options.method ?? 'GET', (options.baseURL ?? '') + (options.url ?? options.uri), options.qs);
       note(options.body === undefined ? line : line + ' ' + JSON.stringify(options.body));
@@ -44,10 +44,11 @@ export function guarded(code: string, id: number, routes: Route[]): string {
       if (!reply) unanswered = line.split('?')[0];
       const { response = { body: {}, statusCode: 200, headers: {} }, error } = reply ?? {};
       if (error && !options.ignoreHttpStatusErrors) throw new Error(error.message);
-      return options.returnFullResponse || options.resolveWithFullResponse ? response : response.body;
+      const body = parses || options.json || typeof response.body === 'string' ? response.body : JSON.stringify(response.body);
+      return options.returnFullResponse || options.resolveWithFullResponse ? { ...response, body } : body;
     };
     const [real, load, later] = [helpers, require, setTimeout];
-    const safe = { httpRequest: request, request };
+    const safe = { httpRequest: request(true), request: request(false) };
     for (const name of ${JSON.stringify(harmlessHelpers.split(' '))}) safe[name] = real[name];
     const safeRequire = (name) => {
       if (typeof name === 'string' && ${JSON.stringify(harmlessModules.split(' '))}.includes(name.replace('node:', ''))) return load(name);
@@ -56,13 +57,16 @@ export function guarded(code: string, id: number, routes: Route[]): string {
     helpers = safe; require = safeRequire;
     if (helpers !== safe || require !== safeRequire || (this.helpers ?? safe) !== safe) throw new Error('A trial cannot keep code in on this n8n. Give the node an output');
     const failed = (error) => {
-      if (unanswered && error?.message) error.message += ' (the trial answered ' + unanswered + ' with {})';
+      if (!unanswered || !error?.stack) throw error;
+      const message = error.message + ' (the trial answered ' + unanswered + ' with {})';
+      error.stack = error.stack.replace(error.message, () => message);
+      error.message = message;
       throw error;
     };
     return { failed, soon: (run, _, ...rest) => later(run, 0, ...rest) };`
-  // All on the code's first line, so that line numbers in errors hold.
-  const start = `const $trial = (() => { ${guard.replace(/\n\s*/g, ' ')} })(); return (async (module, setTimeout) => {`
-  return `${start}${code}\n})(undefined, $trial.soon).catch($trial.failed)`
+  // All on the code's first line, and under the name of n8n's own wrapper, so that line numbers in errors hold.
+  const start = `const $trial = (() => { ${guard.replace(/\n\s*/g, ' ')} })(); return async function VmCodeWrapper(module, setTimeout) {`
+  return `${start}${code}\n}.call(this, undefined, $trial.soon).catch($trial.failed)`
 }
 
 export interface Plan {
@@ -80,6 +84,9 @@ export interface Plan {
   /** The digest of the header without which a trigger does nothing. */
   digest?: string
 }
+
+/** n8n 1 cuts an error's message at its last colon, so a stand-in throws this look-alike in its place. */
+export const colon = '\uA789'
 
 const mostRuns = 250
 const mostPages = 50
@@ -134,7 +141,7 @@ export const standInCode = (plan: Plan, id: number, routes: Route[] = [], pager 
     const { sent, error } = worked[index]?.json ?? {};
     const replies = error ? [failure(String(error))] : plan.http && sent ? call(sent, item.json) : [inTurn('turn', plan.replies)];
     return replies.flatMap(({ items, keep, output = 0, error }) => {
-      if (error && !plan.continues) throw new Error(error.message.replaceAll(':', '\\uA789') + ' [item ' + index + ']');
+      if (error && !plan.continues) throw new Error(error.message.replaceAll(':', '${colon}') + ' [item ' + index + ']');
       return (error ? [{ json: error.json }] : items).map(({ json, binary }) => {
         const made = keep ? { ...item.json, ...json } : json;
         const files = keep && item.binary ? { ...item.binary, ...binary } : binary;

@@ -4,7 +4,7 @@ import type { Answer } from '../n8n/webhooks.ts'
 import type { Parameters } from '../workflow.ts'
 import type { Copy, Role } from './copy.ts'
 import { isHttpRequest, sentRequest } from './http.ts'
-import { notePrefix } from './in-n8n.ts'
+import { colon, notePrefix } from './in-n8n.ts'
 import type { Outputs } from './outputs.ts'
 import type { Outcome } from './run.ts'
 
@@ -81,21 +81,21 @@ function emptyIn({ node, probe, parts }: Role, runData: RunData): Observed['empt
   })
 }
 
-/** The failure as the workflow itself would have had it, where it was a stand-in that threw. */
+/** The failure as the workflow itself would have had it, also where a node that the trial added threw. */
 function failureOf({ roles }: Copy, execution: Execution): Diagnosis | undefined {
   const { resultData } = execution.data ?? {}
-  const failed = resultData?.error?.node?.name ?? resultData?.lastNodeExecuted
-  const role = roles.find(({ pieces }) => pieces.some(({ name }) => name === failed))
+  if (!resultData?.error) return undefined
+  const failed = resultData.error.node?.name ?? resultData.lastNodeExecuted
+  const role =
+    roles.find(({ pieces }) => pieces.some(({ name }) => name === failed)) ?? roles.find(({ how }) => how === 'trigger')
+  const { message = '' } = resultData.error
+  const [, said = message.replace(/ \[line \d+\]$/, ''), item = 0] = message.match(/^(.*) \[item (\d+)\]/s) ?? []
+  const error =
+    role?.how === 'stand-in' ? { message: said.replaceAll(colon, ':'), itemIndex: Number(item) } : resultData.error
   const nodes = roles.map(({ node }) => node)
-  if (role?.how !== 'stand-in' || !resultData?.error) return diagnose(execution, nodes)
-  const [, said = resultData.error.message, item = 0] = resultData.error.message?.match(/^(.*) \[item (\d+)\]/s) ?? []
-  const message = said?.replaceAll('\uA789', ':').replace(/ \[line \d+\]$/, '')
-  const error = { message, itemIndex: Number(item) }
-  return {
-    message: '',
-    ...diagnose({ ...execution, data: { resultData: { ...resultData, error } } }, nodes),
-    node: role.node.name,
-  }
+  const diagnosis = diagnose({ ...execution, data: { resultData: { ...resultData, error } } }, nodes)
+  const isSubNode = role?.how === 'trigger' && !failed?.startsWith('Flowjig ')
+  return diagnosis && { ...diagnosis, node: isSubNode ? failed : role?.node.name }
 }
 
 export function observe(

@@ -16,17 +16,23 @@ const sqlWords =
   'select|from|join|on|where|and|or|not|in|as|by|having|exists|when|then|else|union|all|distinct|count|sum|avg|min|max|' +
   'first|last|round|abs|lower|upper|trim|len|length|concat|substring|coalesce|ifnull|nullif|iif|cast'
 
+const callOrSource = [
+  // A bracket that follows anything but a keyword, a plain function or an operator.
+  `(?<!\\b(${sqlWords})\\s*|[=<>+*,(-]\\s*)\\(`,
+  // A table that is no input, or one that is named by a text.
+  '\\b(from|join)\\b(?!\\s*(input\\d+\\b|\\(\\s*select\\b))',
+  '\\bfrom\\b.*,\\s*[^\\w\\s]',
+  // Writing, a second statement, JavaScript, a variable, an expression or a comment.
+  '\\binto\\b|[;`@]|->|\\{\\{|/\\*|--',
+].join('|')
+
 /** Merge's SQL engine can also read and write files and URLs, and run JavaScript. A plain query does neither. */
 function isPlainQuery(query: unknown): boolean {
-  const text = String(query).trim().replace(/;$/, '')
-  const calls = new RegExp(`(?<!\\b(${sqlWords})\\s*|[=<>+*,(-]\\s*)\\(`, 'i')
-  const otherSource = /\b(from|join)\b(?!\s*(input\d+\b|\(\s*select\b))/i
-  return (
-    /^select\b/i.test(text) &&
-    !/\binto\b|[;`@]|->|\{\{|\/\*|--/i.test(text) &&
-    !calls.test(text) &&
-    !otherSource.test(text)
-  )
+  const text = String(query)
+    .trim()
+    .replace(/;$/, '')
+    .replace(/\bin\s*\((\s*'[\w ]*'\s*,?)+\)/gi, 'in (1)')
+  return /^select\b/i.test(text) && !new RegExp(callOrSource, 'is').test(text)
 }
 
 /** Whether a node may run as it is. One that uses a credential may not, even to sign something. */

@@ -53,7 +53,14 @@ function structured(parameters: Parameters): unknown {
   return json(parameters.jsonSchemaExample) ?? fromSchema(Object(json(parameters.inputSchema ?? parameters.jsonSchema)))
 }
 
-export const webhookItem = { headers: {}, params: {}, query: {}, body: {} }
+export const webhookItem = {
+  headers: {},
+  params: {},
+  query: {},
+  body: {},
+  webhookUrl: 'https://example.com/webhook',
+  executionMode: 'production',
+}
 
 const form = ({ formFields }: Parameters) => ({
   ...fromFields(listIn(formFields, 'values')),
@@ -64,7 +71,7 @@ const chat = () => ({ sessionId: 'sample-session', action: 'sendMessage', chatIn
 
 /** Outputs that n8n has no schema for, or that follow from the node's parameters. */
 const byType: Record<string, (parameters: Parameters) => unknown> = {
-  webhook: () => ({ ...webhookItem, webhookUrl: 'https://example.com/webhook', executionMode: 'production' }),
+  webhook: () => webhookItem,
   wait: (parameters) => (parameters.resume === 'form' ? form(parameters) : webhookItem),
   formTrigger: form,
   form,

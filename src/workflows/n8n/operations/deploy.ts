@@ -1,5 +1,7 @@
 import { z } from 'zod'
 import { operation } from '../../../core/operation.ts'
+import { workflowEdit } from '../../change/index.ts'
+import { changeOutput, changeText } from '../../change/shapes.ts'
 import { isPath, workflowInput } from '../../draft/input.ts'
 import { formatIssue, issueSchema } from '../../rules/issue.ts'
 import { localField, usesLocal } from '../settings.ts'
@@ -10,6 +12,7 @@ const output = liveState.extend({
   credentialsNeeded: z.array(z.object({ service: z.string(), credentialType: z.string(), description: z.string() })),
   issues: z.array(issueSchema),
   notes: z.array(z.string()),
+  change: changeOutput.optional().describe('With `id`: the diff, and whether it is live.'),
 })
 
 export const deployOperation = operation({
@@ -28,16 +31,23 @@ export const deployOperation = operation({
   output,
   local: (input) => usesLocal(input) || isPath(input.workflow),
   async approval(input, context) {
+    // A replacement is an edit, which asks for itself.
     if (!input.activate || input.id) return undefined
     return { grant: 'activate', question: await (await import('../deploy.ts')).deployQuestion(context, input) }
   },
-  handler: async (input, context) => (await import('../deploy.ts')).deploy(context, input),
+  async handler({ id, name, ...input }, context) {
+    if (!id) return (await import('../deploy.ts')).deploy(context, { ...input, name })
+    const change = await context.invoke(workflowEdit, { ...input, id, edits: name ? [{ set: { name } }] : undefined })
+    return output.parse({ ...change, created: false, change })
+  },
   text: (deployed) =>
-    [
-      `${deployed.created ? 'Deployed' : 'Already deployed'} "${deployed.name}" as ${deployed.workflowId}, ${deployed.active ? 'active' : 'inactive'}: ${deployed.url}`,
-      ...webhookLines(deployed),
-      ...deployed.credentialsNeeded.map(({ service, description }) => `Needs ${service}. ${description}`),
-      ...deployed.issues.filter(({ severity }) => severity === 'warning').map(formatIssue),
-      ...deployed.notes,
-    ].join('\n'),
+    deployed.change
+      ? changeText(deployed.change)
+      : [
+          `${deployed.created ? 'Deployed' : 'Already deployed'} "${deployed.name}" as ${deployed.workflowId}, ${deployed.active ? 'active' : 'inactive'}: ${deployed.url}`,
+          ...webhookLines(deployed),
+          ...deployed.credentialsNeeded.map(({ service, description }) => `Needs ${service}. ${description}`),
+          ...deployed.issues.filter(({ severity }) => severity === 'warning').map(formatIssue),
+          ...deployed.notes,
+        ].join('\n'),
 })

@@ -127,6 +127,8 @@ const remove = operation({
     }
     const n8n = await n8nFor(context, input)
     const stored = await n8n.workflow(input.id)
+    const { saveVersion } = await import('../../change/history.ts')
+    saveVersion(context, n8n, stored, 'delete')
     await (await import('../publish.ts')).removeWorkflow(n8n, input.id)
     return { workflowId: input.id, name: stored.name }
   },
