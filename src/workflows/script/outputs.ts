@@ -2,7 +2,7 @@ import type { OutputSchema } from '../catalog/description.ts'
 import { isExpression } from './parse.ts'
 import { anyValues, assign, isFixed, made, names, type Output, option, records } from './producer.ts'
 import { set } from './set-output.ts'
-import { derived, exactly, fieldOf, listOf, number, type Shape, text } from './shape.ts'
+import { derived, exactly, fieldOf, listOf, number, type Shape, text, withoutField } from './shape.ts'
 
 const aggregate: Output = (node) => {
   const { view, input } = node
@@ -44,7 +44,7 @@ const splitOut: Output = (node) => {
   if (!field || others.length > 0 || field === '$binary' || include === 'selectedOtherFields') return undefined
   const list = field.split('.').reduce(fieldOf, input())
   const element = list.element ?? derived(list)
-  const base = include === 'allOtherFields' ? input() : made(node, {})
+  const base = include === 'allOtherFields' ? withoutField(input(), field) : made(node, {})
   if (destination || include === 'allOtherFields') return assign(base, [[destination || field, element]], false)
   return element.type === 'object' ? element : derived(element)
 }
