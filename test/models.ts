@@ -40,7 +40,8 @@ const key = 'stand-in-key'
 export async function anthropicServer(script) {
   const { url, requests } = await serve('/v1/messages', script, {
     refuse({ model, max_tokens, temperature, tool_choice }, headers) {
-      if (headers['x-api-key'] !== key) return { status: 401, message: 'invalid x-api-key' }
+      if (headers['x-api-key'] !== key && headers.authorization !== `Bearer ${key}`)
+        return { status: 401, message: 'invalid API key' }
       if (!headers['anthropic-version'] || !max_tokens) return { status: 400, message: 'Field required' }
       if (model !== 'claude-opus-5-5') return undefined
       if (temperature !== undefined) return { status: 400, message: '`temperature` is deprecated for this model.' }

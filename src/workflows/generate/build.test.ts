@@ -104,7 +104,7 @@ describe('with Anthropic', () => {
   })
 
   test.each([
-    [[], { anthropicApiKey: 'wrong' }, GenerationError, /401 invalid x-api-key\. Check ANTHROPIC_API_KEY/],
+    [[], { anthropicApiKey: 'wrong' }, GenerationError, /401 invalid API key\. Check ANTHROPIC_API_KEY/],
     [[{ status: 404, message: 'model: nope' }], {}, GenerationError, /model: nope\. Check the model's name/],
     [Array(3).fill({ text: 'Which channel?' }), {}, ResponseParseError, /It said: Which channel\?/],
     [[{ call: { draft: 'name: Cut' }, stop: 'max_tokens' }], {}, ResponseParseError, /limit of length/],

@@ -58,7 +58,7 @@ export async function build(context: Context, input: Order) {
     task: request,
     trial: dryRun || !input.trial ? undefined : { local },
     async mend(written) {
-      const named = { ...written, name: input.name ?? written.name }
+      const named = { ...written, name: input.name ?? written.name ?? request.slice(0, 60) }
       return { ...repair(named), found: check(named) }
     },
   })

@@ -47,7 +47,7 @@ export async function replace(context: Context, order: Order & { id: string }) {
     )
 
   async function mend(given: Workflow): Promise<Mended> {
-    const written = { ...given, name: order.name ?? given.name }
+    const written = { ...given, name: order.name ?? given.name ?? before.name }
     const changed = changedNodes(before, written)
     const found = await issuesOf(written)
     if (isValid(found)) return { workflow: written, found, issues: found, fixes: [], changed }

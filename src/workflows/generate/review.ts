@@ -56,7 +56,7 @@ export async function review(context: Context, reviewer: Reviewer, reply: Reply)
       ...source.problems.map(({ message, node, line }) =>
         draftIssue(line ? `Line ${line}: ${message}` : message, node),
       ),
-      ...(source.unreadable ? [] : (await loadChecker(context)).check(source.workflow)),
+      ...(source.unreadable ? [] : (await loadChecker(context)).check({ ...source.workflow, name: 'Named later' })),
     ]
     const issues = isValid(found) ? [draftIssue(error.message)] : found
     return { reply, found: issues, issues, fixes: [], notes: [] }
