@@ -10,7 +10,7 @@ import { triggerMissing } from './flow/trigger-missing.ts'
 import { unansweredCall } from './flow/unanswered-call.ts'
 import { unreachableNode } from './flow/unreachable-node.ts'
 import { webhookPath } from './flow/webhook-path.ts'
-import { dateFormat } from './formats/date-format.ts'
+import { customFormat } from './formats/custom-format.ts'
 import { emailAddress } from './formats/email-address.ts'
 import { json } from './formats/json.ts'
 import { placeholder } from './formats/placeholder.ts'
@@ -134,7 +134,7 @@ export const rules: Rule[] = [
   timeZone,
   regularExpression,
   emailAddress,
-  dateFormat,
+  customFormat,
   secret,
   placeholder,
   ...scriptRules,

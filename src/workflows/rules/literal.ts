@@ -39,7 +39,7 @@ export function convertsTo(type: string, value: unknown): boolean {
     case 'array':
       return Array.isArray(value) || /^\[.*]$/s.test(text ?? '')
     case 'object':
-      return isRecord(value) || /^\{.*}$/s.test(text ?? '')
+      return isRecord(value) || /^(\{.*}|null)$/s.test(text ?? '')
     case 'string-alphanumeric':
       return /^[a-z_]\w*$/i.test(text ?? '')
     default:

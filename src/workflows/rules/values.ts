@@ -42,6 +42,9 @@ export class Value<T = unknown> implements Place {
   }
 }
 
+/** A value that has a declaration of its own. */
+export type Declared = Value & { property: Property; view: View }
+
 /** One object of declared parameters: a node's own, a collection, or an entry of a fixed collection. */
 export interface Level {
   node: Node
@@ -77,7 +80,7 @@ export class Parameters {
   }
 
   /** The values whose own declaration has this type, such as `filter`. */
-  ofType(type: string): (Value & { property: Property; view: View })[] {
+  ofType(type: string): Declared[] {
     return (this.#byType.get(type) ?? []) as never
   }
 

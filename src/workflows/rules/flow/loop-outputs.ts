@@ -12,7 +12,7 @@ export const loopOutputs: Rule = {
     for (const node of workflow.ofKind('splitInBatches')) {
       const { each, done } = outputsOf(node)
       const returning = done < 0 ? [] : returningLinks(workflow, node)
-      const [first] = returning.filter(({ output }) => output === done)
+      const [first] = returning.filter(({ output, to }) => output === done && to !== node)
       if (first && !returning.some(({ output }) => output === each)) {
         const onLoop = node.outgoing.filter(({ output }) => output === each)
         const onDone = node.outgoing.filter(({ output }) => output === done)

@@ -5,7 +5,7 @@ const keys = new Set<unknown>(['toEmail', 'ccEmail', 'bccEmail', 'sendTo', 'ccLi
 
 export const emailAddress: Rule = {
   id: 'email-address',
-  severity: 'error',
+  severity: 'warning',
   description: "A mail's fixed recipient is an address.",
   check({ parameters }, report) {
     for (const value of parameters.ofType('string')) {

@@ -6,8 +6,8 @@ import { relink } from './relink.ts'
 
 /** Whether a link runs from the node that uses a sub-node to that sub-node. */
 export function isReversed({ from, to, type }: Link): boolean {
-  const gift = giftOf(to)
-  return type !== 'main' && gift === type && hasPort(from.inputs, type) === true && !hasPort(to.inputs, type)
+  if (type === 'main' || giftOf(to) !== type || !hasPort(from.inputs, type)) return false
+  return !hasPort(from.outputs, type) || !hasPort(to.inputs, type)
 }
 
 export const linkDirection: Rule = {

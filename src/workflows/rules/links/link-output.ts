@@ -15,18 +15,21 @@ export const linkOutput: Rule = {
   id: 'link-output',
   severity: 'error',
   description: 'A link leaves from an output that exists. What hangs on any other never runs.',
-  repair: "Moves the link to a node's only output, if nothing is linked to that.",
+  repair: "Moves the link to a node's last output, if that alone is unused.",
   check(workflow, report) {
     for (const link of workflow.links) {
       const { from, to, output, type } = link
       const ports = output > 0 ? from.outputs?.filter((port) => port.type === type) : undefined
       if (!ports?.length || output < ports.length) continue
-      const siblings = [...from.outgoing, ...from.attachedTo]
-      const sure = ports.length === 1 && from.kind !== 'switch' && siblings.every((other) => other.output === output)
+      const last = ports.length - 1
+      const taken = new Set([...from.outgoing, ...from.attachedTo].map((other) => other.output))
+      // All outputs but the last are in use, so that is the only one left to be meant. A Switch may lack a rule.
+      const sure =
+        from.kind !== 'switch' && taken.size === ports.length && ports.every((_, at) => taken.has(at) !== (at === last))
       const message = `There is no output ${output}, only ${listed(portNames(ports))}, so nothing reaches ${quote(to.name)}.`
       report(link, message + (type === 'main' ? advice(from, output === ports.length) : ''), {
         fix: sure
-          ? relink(workflow, link, { output: 0 }, `Moved the link to ${quote(to.name)} to output 0.`)
+          ? relink(workflow, link, { output: last }, `Moved the link to ${quote(to.name)} to output ${last}.`)
           : undefined,
       })
     }

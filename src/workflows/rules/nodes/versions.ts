@@ -13,7 +13,11 @@ function holds(property: Property | undefined, value: unknown): boolean {
 }
 
 /** Whether that version of the node's type would read all of its parameters. */
-export function fitsVersion({ type, parameters }: Node, version: number, catalog: Catalog): boolean {
+export function fitsVersion(
+  { type, parameters }: Pick<Node, 'type' | 'parameters'>,
+  version: number,
+  catalog: Catalog,
+): boolean {
   const view = catalog.node(type, version)?.view(parameters)
   return Object.entries(parameters).every(([key, value]) => holds(view?.property(key), value))
 }

@@ -22,7 +22,11 @@ function checkField(place: Place, field: Record<string, unknown>, lenient: boole
       severity: typeof type === 'string' ? 'warning' : 'error',
       fix: meant && typeof type !== 'string' ? setTo(field, 'type', meant) : undefined,
     })
-  } else if (!lenient && !convertsTo(String(type), typeof value === 'string' ? fixedText(value) : value)) {
+  } else if (
+    !lenient &&
+    value !== '=' &&
+    !convertsTo(String(type), typeof value === 'string' ? fixedText(value) : value)
+  ) {
     report(
       within(place, 'value'),
       `n8n fails on ${quote(value)}, as ${quote(name)} is to be ${aType(String(type))}. Change the value or the type.`,

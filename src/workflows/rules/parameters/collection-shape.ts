@@ -1,11 +1,11 @@
 import type { Catalog } from '../../catalog/catalog.ts'
-import { type Group, groupsOf, isRecord, type Property } from '../../catalog/description.ts'
+import { type Group, groupsOf, isRecord } from '../../catalog/description.ts'
 import { renameKey, setTo } from '../fixes.ts'
 import { isEmpty } from '../literal.ts'
 import { versionAdvice } from '../nodes/versions.ts'
 import { type Place, type Report, type Rule, within } from '../rule.ts'
 import { listed, quote, respelt } from '../suggest.ts'
-import type { Value } from '../values.ts'
+import type { Declared, Value } from '../values.ts'
 
 function sample({ name, values }: Group, many: unknown): string {
   const entry = `{ ${listed([...new Set(values.map((each) => each.name))], 5)} }`
@@ -47,7 +47,7 @@ function checkEntries(
   }
 }
 
-function checkGroups(value: Value & { property: Property }, catalog: Catalog, report: Report): void {
+function checkGroups(value: Declared, catalog: Catalog, report: Report): void {
   const { property, holder, key, value: given } = value
   const groups = groupsOf(property)
   const names = groups.map(({ name }) => name)

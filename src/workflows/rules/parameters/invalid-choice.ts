@@ -1,10 +1,11 @@
+import type { Catalog } from '../../catalog/catalog.ts'
 import { type Choice, choicesOf } from '../../catalog/description.ts'
 import { setTo } from '../fixes.ts'
 import { isComputed } from '../literal.ts'
 import { versionAdvice } from '../nodes/versions.ts'
-import { type Rule, within } from '../rule.ts'
+import { type Report, type Rule, within } from '../rule.ts'
 import { didYouMean, listed, quote, spelling } from '../suggest.ts'
-import type { Value } from '../values.ts'
+import type { Declared } from '../values.ts'
 import { offered } from './choices.ts'
 import { describe, unmet } from './conditions.ts'
 
@@ -17,10 +18,41 @@ function choiceMeant(given: unknown, choices: Choice[]): Choice['value'] | undef
 }
 
 /** A sentence for a choice that exists under other settings, such as an operation of another resource. */
-function elsewhere({ view, key }: Value, given: unknown): string {
-  const home = view?.declared.get(String(key))?.find((each) => choicesOf(each).some(({ value }) => value === given))
-  const conditions = home && view ? unmet(home, view).filter((condition) => condition.key[0] !== '@') : []
+function elsewhere({ view, property }: Declared, given: unknown): string {
+  const home = view.declared.get(property.name)?.find((each) => choicesOf(each).some(({ value }) => value === given))
+  const conditions = home ? unmet(home, view).filter(({ key }) => key[0] !== '@') : []
   return conditions.length > 0 ? ` It exists when ${conditions.map(describe).join(' and ')}.` : ''
+}
+
+/** The choices that a value should be among and is not. */
+function missed({ node, view, property }: Declared, given: unknown): Choice[] | undefined {
+  const own = choicesOf(property)
+  if (given === property.default || own.some((choice) => choice.value === given && view.shows(choice))) return undefined
+  // The editor empties a choice that no longer applies, and Code still runs under Python's older name.
+  if ((given === '' && !property.default) || (given === 'python' && node.kind === 'code')) return undefined
+  if (isComputed(given) && (!property.noDataExpression || String(given).includes('$fromAI'))) return undefined
+  const choices = offered(view, property.name)
+  return choices?.some(({ value }) => value === given || `=${value}` === given) ? undefined : choices
+}
+
+function checkChoice(value: Declared, at: number | undefined, catalog: Catalog, report: Report): void {
+  const [holder, key] = at === undefined ? [value.holder, value.key] : [value.value as typeof value.holder, at]
+  const given = holder[key]
+  const choices = missed(value, given)
+  if (!choices) return
+  const { property, node } = value
+  const values = [...new Set(choices.map((choice) => String(choice.value)))]
+  const meant = choiceMeant(given, choices)
+  const hint =
+    elsewhere(value, given) ||
+    versionAdvice(node, catalog) ||
+    (typeof given === 'string' ? didYouMean(given, values) : '')
+  const advice = meant === undefined ? `${hint} The choices are ${listed(values, 20)}.` : ` Use ${quote(meant)}.`
+  const problem = `${property.name} cannot be ${isComputed(given) ? 'an expression' : quote(given)}.`
+  report(at === undefined ? value : within(value, at), problem + advice, {
+    severity: /^model(Name|Id)?$/.test(property.name) && meant === undefined ? 'warning' : 'error',
+    fix: meant === undefined ? undefined : setTo(holder, key, meant),
+  })
 }
 
 export const invalidChoice: Rule = {
@@ -32,33 +64,9 @@ export const invalidChoice: Rule = {
   repair: "Corrects letter case and quotes, and replaces the editor's label by its value.",
   check({ parameters, catalog }, report) {
     for (const value of [...parameters.ofType('options'), ...parameters.ofType('multiOptions')]) {
-      const { property, view, key } = value
-      const list =
-        Array.isArray(value.value) && (property.type === 'multiOptions' || property.typeOptions?.multipleValues)
-      const entries: unknown[] = list ? (value.value as unknown[]) : [value.value]
-      entries.forEach((given, at) => {
-        if (
-          given === property.default ||
-          (given === '' && !choicesOf(property).some((each) => each.value === property.default))
-        )
-          return
-        if (choicesOf(property).some((choice) => choice.value === given && view.shows(choice))) return
-        const choices = offered(view, property.name)
-        if (!choices || choices.some((choice) => choice.value === given)) return
-        if (isComputed(given) && (!property.noDataExpression || String(given).includes('$fromAI'))) return
-        if (choices.some((choice) => `=${choice.value}` === given)) return
-        const values = [...new Set(choices.map((choice) => String(choice.value)))]
-        const meant = choiceMeant(given, choices)
-        const hint = elsewhere(value, given) || (typeof given === 'string' ? didYouMean(given, values) : '')
-        const version = property.noDataExpression && !hint ? versionAdvice(value.node, catalog) : ''
-        const advice =
-          meant === undefined ? `${hint}${version} The choices are ${listed(values, 20)}.` : ` Use ${quote(meant)}.`
-        const problem = isComputed(given) ? 'an expression' : quote(given)
-        report(list ? within(value, at) : value, `${key} cannot be ${problem}.${advice}`, {
-          severity: /^model(Name|Id)?$/.test(property.name) && meant === undefined ? 'warning' : 'error',
-          fix: meant === undefined ? undefined : list ? setTo(entries, at, meant) : setTo(value.holder, key, meant),
-        })
-      })
+      const { type, typeOptions } = value.property
+      if (type === 'options' && !typeOptions?.multipleValues) checkChoice(value, undefined, catalog, report)
+      else if (Array.isArray(value.value)) for (const at of value.value.keys()) checkChoice(value, at, catalog, report)
     }
   },
 }

@@ -2,7 +2,7 @@ import { literalIn } from '../literal.ts'
 import type { Rule } from '../rule.ts'
 
 /** The limits that n8n or the protocol itself enforces. */
-const strict = /^(triggerAt\w+|\w+Interval|hour|minute|dayOfMonth|responseCode|customCode|batchSize|output)$/
+const strict = /^(triggerAt\w+|hour|minute|dayOfMonth|responseCode|customCode|batchSize|output)$/
 
 export const numberRange: Rule = {
   id: 'number-range',
@@ -14,6 +14,8 @@ export const numberRange: Rule = {
       const { minValue = -Infinity, maxValue = Infinity } = value.property.typeOptions ?? {}
       const given = literalIn(value.value) ?? value.value
       if (typeof given !== 'number' || given === value.property.default) continue
+      // The rule on schedules knows these better.
+      if (value.node.kind === 'scheduleTrigger' && value.property.name.endsWith('Interval')) continue
       if (given < minValue) report(value, `${value.key} must be at least ${minValue}, not ${given}.`)
       else if (given > maxValue) {
         report(value, `${value.key} must be at most ${maxValue}, not ${given}.`, {

@@ -39,7 +39,7 @@ export const valueType: Rule = {
       if (type === 'boolean') checkSwitch(value, report)
       else if (type === 'multiOptions' || (typeOptions?.multipleValues && /^(string|number|options)$/.test(type))) {
         checkList(value, report)
-      } else if (isEmpty(given, 0)) continue
+      } else if (isEmpty(given, 1)) continue
       else if (type === 'string' && typeof given === 'object' && !/^(object|array)$/.test(validateType ?? '')) {
         const advice = isRecord(given) && given.__rl ? 'Give the value alone.' : 'For JSON, put it in a string.'
         // A value that is only passed on, such as a field of a request's body, may be anything.

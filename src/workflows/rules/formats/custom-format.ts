@@ -1,8 +1,8 @@
 import { fixedText } from '../literal.ts'
 import { type Rule, within } from '../rule.ts'
 
-export const dateFormat: Rule = {
-  id: 'date-format',
+export const customFormat: Rule = {
+  id: 'custom-format',
   severity: 'error',
   description:
     "From version 2, a Date & Time node's own format is in Luxon's tokens, where YYYY prints as those letters.",
