@@ -1,3 +1,4 @@
+import { type Caller, defaultWorkspace, localCaller } from '../core/caller.ts'
 import { Runtime } from '../core/runtime.ts'
 import type { Options } from '../core/services.ts'
 import { gateCapability } from '../gate/index.ts'
@@ -13,6 +14,7 @@ import { n8nCapability } from '../workflows/n8n/index.ts'
 import { rulesCapability } from '../workflows/rules/index.ts'
 import { trialCapability } from '../workflows/trial/index.ts'
 import { adminCapability } from './admin/index.ts'
+import { doctorCapability } from './doctor.ts'
 import { joinsCapability } from './joins/index.ts'
 import { appSettings } from './settings.ts'
 
@@ -31,8 +33,15 @@ const capabilities = [
   gatewayCapability,
   skillsCapability,
   gateCapability,
+  doctorCapability,
   adminCapability,
 ]
 
 export const createRuntime = (options: Options = {}): Runtime =>
   new Runtime({ capabilities, options, granted: (scope) => scope.use(appSettings).allow })
+
+/** A caller on this machine, who may work in any workspace. */
+export const callerHere = (kind: Caller['kind'], name: string, workspace = process.env.FLOWJIG_WORKSPACE): Caller => ({
+  ...localCaller(kind, name),
+  workspace: workspace || defaultWorkspace,
+})

@@ -34,7 +34,7 @@ export function fromArgument(schema: z.ZodType, typed: string | string[]): unkno
   return fromText(schema, words.join(' '))
 }
 
-/** A field as a flag. A list's flag repeats, and a switch that is on by default reads `--no-…`. */
+/** A field as a flag. The flag of a list or of `key=value` pairs repeats, and a switch that is on by default reads `--no-…`. */
 export function optionFor(key: string, schema: z.ZodType): Option {
   const flag = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
   const def = bare(schema)
@@ -42,8 +42,11 @@ export function optionFor(key: string, schema: z.ZodType): Option {
     return new Option(schema.safeParse(undefined).data ? `--no-${flag}` : `--${flag}`, schema.description)
   }
   const one = def.type === 'array' ? bare(def.element) : def
-  const hint = one.type === 'enum' ? Object.values(one.entries).join('|') : hints[one.type]
+  const takesPairs = def.type === 'record' && bare(def.valueType).type === 'string'
+  const hint = one.type === 'enum' ? Object.values(one.entries).join('|') : takesPairs ? 'key=value' : hints[one.type]
   return new Option(`--${flag} <${hint ?? 'json'}>`, schema.description).argParser<unknown>((text, earlier) => {
+    const [, key, value] = (takesPairs && /^([^={@]+)=(.*)$/s.exec(text)) || []
+    if (key) return { ...(earlier as object), [key]: value }
     try {
       return def.type === 'array' ? [earlier ?? [], listFromText(def.element, text)].flat() : fromText(schema, text)
     } catch (error) {

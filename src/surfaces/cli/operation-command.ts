@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import type { z } from 'zod'
-import { localCaller } from '../../core/caller.ts'
+import { callerHere } from '../../app/app.ts'
 import { type Call, type Operation, present } from '../../core/operation.ts'
 import type { Runtime } from '../../core/runtime.ts'
 import { fromArgument, optionFor } from './fields.ts'
@@ -19,7 +19,7 @@ function terminalCall(): Call {
     })
   }
   return {
-    caller: localCaller('person', 'cli'),
+    caller: callerHere('person', 'cli'),
     signal: interrupt.signal,
     progress: (message) => console.error(message),
   }
@@ -38,7 +38,7 @@ async function askAtTerminal(question: string): Promise<boolean> {
 /** An agent's shell has no terminal, so what it types counts as the person's only once a terminal says yes. */
 const confirmedCall = (): Call => ({
   ...terminalCall(),
-  caller: localCaller('agent', 'cli'),
+  caller: callerHere('agent', 'cli'),
   ask: process.stdin.isTTY && process.stderr.isTTY ? askAtTerminal : undefined,
 })
 

@@ -1,9 +1,18 @@
 import { Command, CommanderError } from 'commander'
 import { createRuntime } from '../../app/app.ts'
 import { asFlowjigError } from '../../core/errors.ts'
+import type { Toolset } from '../../core/operation.ts'
 import { version } from '../../platform/package.ts'
 import { addOperation } from './operation-command.ts'
 import { addServers } from './servers.ts'
+
+const headings: Record<Toolset, string> = {
+  workflows: 'Workflows:',
+  macros: 'Macros and upstreams:',
+  skills: 'Skills and the gate:',
+  gate: 'Skills and the gate:',
+  admin: 'Serving and upkeep:',
+}
 
 /** Runs one command line and gives its exit status: 0 done, 1 findings or failure, 2 wrong usage. */
 export async function run(argv: string[]): Promise<number> {
@@ -15,12 +24,16 @@ export async function run(argv: string[]): Promise<number> {
     .showHelpAfterError('Add --help to see how this command is used.')
     .exitOverride()
   let status = 0
-  for (const operation of runtime.operations.values()) {
-    addOperation(program, runtime, operation, () => {
-      status = 1
-    })
+  for (const { toolset, operations } of runtime.capabilities) {
+    program.commandsGroup(headings[toolset])
+    for (const operation of operations) {
+      addOperation(program, runtime, operation, () => {
+        status = 1
+      })
+    }
   }
   addServers(program, runtime)
+  program.helpCommand(false)
 
   try {
     await program.parseAsync(argv)
