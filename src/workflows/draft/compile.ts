@@ -93,7 +93,7 @@ export function compileDraft(written: unknown, catalog: Catalog): Compiled {
   }
   for (const [to, { attached, path, typeKey }] of compiled) {
     for (const { name, key, type, input } of attached) {
-      const origin = { path: [...path, typeKey, key] }
+      const origin = { path: [...path, key, typeKey, key] }
       if (compiled.has(name)) found.push({ from: name, output: 0, to, input, type, ...origin })
       else
         problems.push({

@@ -15,7 +15,8 @@ interface Box {
   /** The boxes that must stand lower than this one. */
   below: Box[]
   fed: boolean
-  attached: boolean
+  /** The node that uses this sub-node. */
+  parent?: Box
   x: number
   y: number
   width: number
@@ -38,8 +39,14 @@ function inOrder(roots: Box[], after: (box: Box) => Box[]): { entered: Box[]; so
   return { entered: [...entered], sorted: finished.reverse() }
 }
 
+function topOf(box: Box): Box {
+  let top = box
+  while (top.parent) top = top.parent
+  return top
+}
+
 function boxesOf(nodes: WorkflowNode[], links: Link[]): Box[] {
-  const blank = { fed: false, attached: false, x: 0, y: 0, width: column, height: row }
+  const blank = { fed: false, x: 0, y: 0, width: column, height: row }
   const boxes = nodes.map((node): Box => ({ node, next: [], subs: [], below: [], ...blank }))
   const named = new Map(boxes.map((box) => [box.node.name, box]))
   const ends = (link: Link) => [named.get(link.from), named.get(link.to)] as const
@@ -51,9 +58,9 @@ function boxesOf(nodes: WorkflowNode[], links: Link[]): Box[] {
     to.fed = true
   }
   for (const [from, to] of links.filter(({ type }) => type !== 'main').map(ends)) {
-    if (!from || !to || from.attached || from.fed || from.next.length > 0) continue
+    if (!from || !to || from.parent || from.fed || from.next.length > 0 || topOf(to) === from) continue
     to.subs.push(from)
-    from.attached = true
+    from.parent = to
   }
   return boxes
 }
@@ -67,11 +74,11 @@ export function layOut(nodes: WorkflowNode[], links: Link[]): void {
     nodes.filter((node) => !isNote(node)),
     links,
   )
-  const main = boxes.filter(({ attached }) => !attached)
-  const families = inOrder([...main, ...boxes], ({ subs }) => subs).sorted
+  const main = boxes.filter(({ parent }) => !parent)
+  const families = inOrder(main, ({ subs }) => subs).sorted
   for (const box of families.toReversed()) {
     const width = box.subs.reduce((sum, sub) => sum + sub.width, 0)
-    box.width = Math.max(width, box.attached ? subColumn : box.subs.length > 0 ? 2 * subColumn : column)
+    box.width = Math.max(width, box.parent ? subColumn : box.subs.length > 0 ? 2 * subColumn : column)
     box.height = box.subs.reduce((height, sub) => Math.max(height, row + sub.height), row)
   }
 

@@ -131,7 +131,7 @@ export function compileNode(name: string, written: unknown, catalog: Catalog, co
       const names = listOf(value).map((each) => (isFields(each) ? JSON.stringify(each) : String(each)))
       attached.push(...names.map((each, at) => ({ name: each, type: kind, input: kind === 'ai_tool' ? 0 : at, key })))
     } else if (key.startsWith('credential')) {
-      const credentials = compileCredentials(value, node, nodeType, (message) => complain(message, [typeKey, key]))
+      const credentials = compileCredentials(value, node, nodeType, (message) => complain(message, [key, typeKey, key]))
       if (credentials) node.credentials = credentials
     } else if (!jsonKeys.has(key)) Object.assign(node, { [key]: value })
   }

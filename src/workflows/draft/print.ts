@@ -4,8 +4,9 @@ import { isFields, Literal, literalTag } from './values.ts'
 /** A map or list goes on one line up to this length, which takes fewer tokens than a line for each entry. */
 const longestLine = 140
 
-/** Text that must stand alone: lines, and lone braces, which could pair up with a neighbour's. */
-const standsAlone = (text: string) => text.includes('\n') || /\{\{(?!.*\}\})/.test(text)
+/** Some text fits on no shared line: several lines, and lone braces, which could pair up with a neighbour's. */
+const lengthOf = (text: string) =>
+  /[\n\r]/.test(text) || text.lastIndexOf('{{') > text.lastIndexOf('}}') ? Number.POSITIVE_INFINITY : text.length
 
 function build(value: unknown, longest: number): { node: Node; length: number } {
   if (value instanceof Literal) {
@@ -18,14 +19,14 @@ function build(value: unknown, longest: number): { node: Node; length: number } 
     const text = String(value)
     const node = new Scalar(value ?? null)
     if (longest === Number.POSITIVE_INFINITY && text.includes('\n')) node.type = 'QUOTE_DOUBLE'
-    return { node, length: standsAlone(text) ? Number.POSITIVE_INFINITY : text.length }
+    return { node, length: lengthOf(text) }
   }
   const node = Array.isArray(value) ? new YAMLSeq() : new YAMLMap()
   let length = 2
   for (const [key, inner] of Object.entries(value)) {
     if (inner === undefined) continue
     const built = build(inner, longest)
-    length += built.length + (node instanceof YAMLSeq ? 2 : key.length + 4)
+    length += built.length + (node instanceof YAMLSeq ? 2 : lengthOf(key) + 4)
     if (node instanceof YAMLSeq) node.items.push(built.node)
     else node.items.push(new Pair(new Scalar(key), built.node))
   }

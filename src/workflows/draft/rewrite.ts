@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Catalog } from '../catalog/catalog.ts'
-import { linksOf, type Workflow } from '../workflow.ts'
+import { type Link, linksOf, type Workflow } from '../workflow.ts'
 import { type Compiled, compileDraft, linkId } from './compile.ts'
 import { Ends, linkLines } from './links.ts'
 import { printInline, printYaml } from './print.ts'
@@ -117,7 +117,8 @@ function relinked(text: string, root: Spot, old: Compiled, changed: Workflow, ca
     const span = spanAt(links[0], root, text)
     const [start, end] = [lineStart(text, span.start), lineEnd(text, span.end) + 1]
     const margin = text.slice(start, span.start)
-    const written = linkLines([...(broken ? left : []), ...joining], ends)
+    const turn = ({ from }: Link) => links.findIndex((link) => link.from === from) >>> 0
+    const written = linkLines([...(broken ? left : []), ...joining].sort((a, b) => turn(a) - turn(b)), ends)
     if (broken && written.length > 0) return [{ ...span, text: written.join(`\n${margin}`) }]
     return [{ start: broken ? start : end, end, text: written.map((line) => `${margin}${line}\n`).join('') }]
   })

@@ -49,7 +49,7 @@ function parse(text: string): { contents: Node | null; errors: YAMLError[]; mask
 
 /** Phone numbers, codes with leading zeros and long ids would lose digits as numbers. */
 function scalarValue({ value, source = '', tag, type }: Scalar): unknown {
-  if (tag === literalTag && type === 'PLAIN' && /^(null|true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(source))
+  if (tag === literalTag && type === 'PLAIN' && /^(null|true|false|-?(0|[1-9]\d*)(\.\d+)?(e[+-]\d+)?)$/.test(source))
     return JSON.parse(source)
   if (typeof value === 'string') return unmask(value)
   if (typeof value !== 'number') return value

@@ -40,7 +40,7 @@ function expand(written: unknown): unknown {
 
 function essence(value: unknown): unknown {
   const rows = rowsOf(value)
-  return rows ? withoutIds(rows) : value
+  return rows ? { assignments: withoutIds(rows) } : value
 }
 
 /** The fields of a Set node. */
@@ -52,6 +52,6 @@ export const assignments: Form = {
     if (!rows) return withoutPrefixes(value)
     const keyOf = ({ name, type, value }: Fields) => (type === typeOf(value) ? name : `${name} (${type})`)
     const map = Object.fromEntries(rows.map((row) => [keyOf(row), withoutPrefixes(row.value)]))
-    return isDeepStrictEqual(essence(expand(map)), withoutIds(rows)) ? map : withoutPrefixes(withoutIds(rows))
+    return isDeepStrictEqual(essence(expand(map)), essence(value)) ? map : withoutPrefixes(withoutIds(rows))
   },
 }
