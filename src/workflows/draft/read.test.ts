@@ -86,7 +86,7 @@ describe('a workflow as people have it', () => {
 })
 
 describe('text that YAML would misread', () => {
-  const valueOf = async (written) =>
+  const readBack = async (written) =>
     (await compile(`nodes:\n  A:\n    acme.thing:\n      text: ${written}\n      last: 1`)).nodes[0].parameters.text
   test.each([
     ['{{ $json.a }}', '={{ $json.a }}'],
@@ -115,7 +115,7 @@ describe('text that YAML would misread', () => {
     ['-1.5', -1.5],
     ["!literal '{{ name }}'", '{{ name }}'],
   ])('%s', async (written, value) => {
-    expect(await valueOf(written)).toEqual(value)
+    expect(await readBack(written)).toEqual(value)
   })
 
   test.each([
@@ -123,7 +123,7 @@ describe('text that YAML would misread', () => {
     ['"never closed', /line \d+:\d+: Missing closing "quote/],
     ['{a: New lead: x}', /line 4:\d+: .*quote text that holds ": "/],
   ])('%s is refused', async (written, message) => {
-    await expect(valueOf(written)).rejects.toThrow(message)
+    await expect(readBack(written)).rejects.toThrow(message)
   })
 
   test('aliases and merges are followed', async () => {

@@ -118,7 +118,10 @@ function relinked(text: string, root: Spot, old: Compiled, changed: Workflow, ca
     const [start, end] = [lineStart(text, span.start), lineEnd(text, span.end) + 1]
     const margin = text.slice(start, span.start)
     const turn = ({ from }: Link) => links.findIndex((link) => link.from === from) >>> 0
-    const written = linkLines([...(broken ? left : []), ...joining].sort((a, b) => turn(a) - turn(b)), ends)
+    const written = linkLines(
+      [...(broken ? left : []), ...joining].sort((a, b) => turn(a) - turn(b)),
+      ends,
+    )
     if (broken && written.length > 0) return [{ ...span, text: written.join(`\n${margin}`) }]
     return [{ start: broken ? start : end, end, text: written.map((line) => `${margin}${line}\n`).join('') }]
   })
