@@ -56,8 +56,8 @@ test.each([
   ],
   [{ add: { End: 'noOp' }, link: 'Ask -> End' }, '+ End: noOp\n+ Ask -> End'],
   [{ add: 'Claude: lmChatAnthropic', node: undefined }, '+ Claude: lmChatAnthropic'],
-  [{ remove: 'Tell' }, '- Tell: slack\n- Kind.big -> Tell\n- Tell -> Ask'],
-  [{ unlink: 'Kind -> Tell' }, '- Kind.big -> Tell'],
+  [{ remove: 'Tell' }, '- Tell: slack\n- Kind -> Tell\n- Tell -> Ask'],
+  [{ unlink: 'Kind -> Tell' }, '- Kind -> Tell'],
   [{ link: 'Tell.error -> Ask' }, '~ Tell onError: (unset) → "continueErrorOutput"\n+ Tell.error -> Ask'],
   [{ rename: 'Kind', to: 'Sort' }, '~ Sort name: "Kind" → "Sort"'],
 ])('%j', (edit, diff) => {
@@ -136,7 +136,7 @@ test('a diff of Code shows the lines that changed', () => {
 
 test('the outline and an excerpt are short', () => {
   expect(outlineOf(stored(), catalog)).toBe(
-    'Outline of Orders\nHook: webhook\nKind: switch\nTell: slack message.post\nAsk: agent, using GPT\nGPT: lmChatOpenAi\n\nHook -> Kind.big -> Tell -> Ask',
+    'Outline of Orders\nHook: webhook\nKind: switch\nTell: slack message.post\nAsk: agent, using GPT\nGPT: lmChatOpenAi\n\nHook -> Kind -> Tell -> Ask',
   )
   expect(excerptOf(stored(), ['Ask'], catalog)).toBe(
     'excerpt:\n  Ask: {agent: {text: Why}, model: GPT}\nlinks: |\n  Tell -> Ask\n',

@@ -153,7 +153,7 @@ export const workflowRollback = operation({
   text: changeText,
 })
 
-export const changeCapability: Capability = {
+export const changeCapability = {
   toolset: 'workflows',
   operations: [workflowGet, workflowExport, workflowEdit, workflowHistory, workflowRollback],
-}
+} satisfies Capability

@@ -2,7 +2,7 @@ import { FlowjigError, GuardError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import { readWorkflow, soundWorkflowOf } from '../draft/read.ts'
-import { isFields, pickFields } from '../draft/values.ts'
+import { type Fields, isFields, pickFields } from '../draft/values.ts'
 import { ValidationError } from '../generate/errors.ts'
 import type { N8n } from '../n8n/client.ts'
 import { connect } from '../n8n/connect.ts'
@@ -64,13 +64,11 @@ function added(before: Workflow, after: Workflow, check: (workflow: unknown) => 
 async function rewritten(context: Context, stored: StoredWorkflow, given: unknown, catalog: Catalog) {
   const source = await readWorkflow(context, given)
   const next = soundWorkflowOf(source)
-  // Compiling gives a draft an execution order, which is no request to change the stored one.
+  // Compiling gives a draft the new execution order, and writing spells out the old one: neither asks for a change.
   const stated = isFields(source.written) ? Object(source.written.settings) : next.settings
-  return mergeWorkflow(
-    stored,
-    { ...next, settings: pickFields(next.settings ?? {}, (_, key) => key in stated) },
-    catalog,
-  )
+  const usual: Fields = { executionOrder: 'v0', ...stored.settings }
+  const settings = pickFields(next.settings ?? {}, (value, key) => key in stated && value !== usual[key])
+  return mergeWorkflow(stored, { ...next, settings }, catalog)
 }
 
 /** Binds the credentials of the nodes that changed, and leaves every other as it is. */

@@ -38,4 +38,7 @@ export const workflowCompile = operation({
   },
 })
 
-export const draftCapability: Capability = { toolset: 'workflows', operations: [workflowDraft, workflowCompile] }
+export const draftCapability = {
+  toolset: 'workflows',
+  operations: [workflowDraft, workflowCompile],
+} satisfies Capability
