@@ -1,6 +1,8 @@
 import { deserialize, serialize } from 'node:v8'
+import { emphases } from './search/emphases.ts'
 import { Postings } from './search/postings.ts'
-import { termOf, wordsOf } from './search/terms.ts'
+import { isUnspaced, termOf, wordsOf } from './search/terms.ts'
+import { isTopic, topicsOf } from './search/topics.ts'
 
 export type SearchDocument<Field extends string> = { [field in Field]?: string | readonly string[] }
 
@@ -17,16 +19,19 @@ export interface SearchOptions {
 }
 
 /** Raised with any change to the terms or the layout, so that an index saved before it is built again. */
-const format = 1
+const format = 2
 const saturation = 1.2
-const lengthDamping = 0.75
+/** Of a long query only the most telling terms are looked up: the rest change the time, not the ranking. */
+const mostTerms = 48
 /** A posting is one number for the document, then one for the field (low bits) and the count. */
 const fieldBits = 4
+const fieldMask = 2 ** fieldBits - 1
 
 /** Ranks documents of up to 16 weighted fields by BM25F, in any script. */
 export class SearchIndex<Field extends string = string> {
   readonly #weights: Record<Field, number>
   readonly #fields: Field[]
+  readonly #topical: Field[]
   /** A removed document leaves null, so that the others keep their numbers. */
   #ids: (string | null)[] = []
   #numbers = new Map<string, number>()
@@ -34,9 +39,12 @@ export class SearchIndex<Field extends string = string> {
   #lengths: number[] = []
   #postings = new Postings()
   #worth?: Float32Array
+  readonly #holders = new Map<string, number>()
   readonly #stems = new Map<string, string>()
 
-  constructor(weights: Record<Field, number>) {
+  /** In the `topical` fields a word also matches others about the same thing, as `rain` does `forecast`. */
+  constructor(weights: Record<Field, number>, { topical = [] }: { topical?: NoInfer<Field>[] } = {}) {
+    this.#topical = topical
     this.#weights = weights
     this.#fields = Object.keys(weights) as Field[]
   }
@@ -46,7 +54,7 @@ export class SearchIndex<Field extends string = string> {
     try {
       const saved = deserialize(bytes)
       if (saved.format !== format) return undefined
-      const index = new SearchIndex<Field>(saved.weights)
+      const index = new SearchIndex<Field>(saved.weights, saved)
       index.#ids = JSON.parse(saved.ids)
       for (const [number, id] of index.#ids.entries()) if (id !== null) index.#numbers.set(id, number)
       index.#lengths = Array.from(saved.lengths)
@@ -60,7 +68,15 @@ export class SearchIndex<Field extends string = string> {
   save(): Buffer {
     const { terms, packed } = this.#postings.pack()
     const [ids, lengths] = [JSON.stringify(this.#ids), Uint32Array.from(this.#lengths)]
-    return serialize({ format, weights: this.#weights, ids, lengths, terms: terms.join(' '), packed })
+    return serialize({
+      format,
+      weights: this.#weights,
+      topical: this.#topical,
+      ids,
+      lengths,
+      terms: terms.join(' '),
+      packed,
+    })
   }
 
   get size(): number {
@@ -77,14 +93,12 @@ export class SearchIndex<Field extends string = string> {
     const number = this.#ids.push(id) - 1
     this.#numbers.set(id, number)
     for (const [at, field] of this.#fields.entries()) {
-      const words = wordsOf([document[field] ?? ''].flat().join('\n'))
-      this.#lengths.push(words.length)
-      for (const word of words) {
-        const term = this.#stems.get(word) ?? termOf(word)
-        this.#stems.set(word, term)
+      const terms = this.termsOf([document[field] ?? ''].flat().join('\n'))
+      this.#lengths.push(terms.length)
+      for (const term of this.#topical.includes(field) ? terms.concat(terms.flatMap(topicsOf)) : terms) {
         const list = this.#postings.growing(term)
         const last = list.length - 1
-        const counted = list[last - 1] === number && (list[last] as number) % 2 ** fieldBits === at
+        const counted = list[last - 1] === number && ((list[last] as number) & fieldMask) === at
         if (counted) (list[last] as number) += 1 << fieldBits
         else list.push(number, (1 << fieldBits) | at)
       }
@@ -97,16 +111,26 @@ export class SearchIndex<Field extends string = string> {
     if (number !== undefined) this.#ids[number] = null
     this.#numbers.delete(id)
     this.#worth = undefined
+    this.#holders.clear()
   }
 
   /** The best matches, best first. Equals come in the order that they were added. */
   search(query: string, { limit = 10, filter }: SearchOptions = {}): Hit[] {
     const sums = new Float64Array(this.#ids.length)
-    const rarities = [...new Set(wordsOf(query).map(termOf))].map((term) => this.#score(term, sums))
+    const asked = [...emphases(this.termsOf(query), this.#topical.length > 0)].map(([term, emphasis]) => {
+      const holders = this.holders(term)
+      const rarity = Math.log(1 + (this.size - holders + 0.5) / (Math.max(holders, 1) + 0.5))
+      // Most pairs of Chinese characters are no word, so one that nothing holds is hardly missed.
+      return { term, holders, weight: emphasis * rarity * (holders === 0 && isUnspaced(term) ? 0.1 : 1) }
+    })
+    asked.sort((a, b) => b.weight - a.weight)
+    for (const { term, weight } of asked.filter(({ holders }) => holders > 0).slice(0, mostTerms)) {
+      this.#score(term, weight, sums)
+    }
     // No document holds every word of a long query, so each further word is asked of it less.
-    const whole = rarities
-      .sort((a, b) => b - a)
-      .reduce((sum, rarity, at) => sum + rarity * Math.min(1, 4 / (at + 1)), 0)
+    const whole = asked
+      .filter(({ term, holders }) => holders > 0 || !isTopic(term))
+      .reduce((sum, { weight }, at) => sum + weight * Math.min(1, 4 / (at + 1)), 0)
     const found: number[] = []
     for (let number = 0; number < sums.length; number++) if ((sums[number] as number) > 0) found.push(number)
     return best(found, sums, limit, (number) => !filter || filter(this.#ids[number] as string)).map((number) => ({
@@ -115,26 +139,45 @@ export class SearchIndex<Field extends string = string> {
     }))
   }
 
-  /** Adds one term's share to each document's sum, and returns how rare the term is. */
-  #score(term: string, sums: Float64Array): number {
+  /** How many documents hold a term. */
+  holders(term: string): number {
+    let holders = this.#holders.get(term) ?? 0
+    if (holders > 0) return holders
+    const list = this.#postings.get(term)
+    for (let at = 0; at < list.length; at += 2) {
+      if (list[at] !== list[at + 2] && this.#ids[list[at] as number] !== null) holders++
+    }
+    if (holders > 0) this.#holders.set(term, holders)
+    return holders
+  }
+
+  /** A text's words in order, as they are indexed. */
+  termsOf(text: string): string[] {
+    if (this.#stems.size > 200_000) this.#stems.clear()
+    return wordsOf(text).map((word) => {
+      let term = this.#stems.get(word)
+      if (!term) {
+        term = termOf(word)
+        this.#stems.set(word, term)
+      }
+      return term
+    })
+  }
+
+  /** Adds one term's share to each document's sum. */
+  #score(term: string, weight: number, sums: Float64Array): void {
     const list = this.#postings.get(term)
     this.#worth ??= this.#occurrenceWorth()
     const worth = this.#worth
     const width = this.#fields.length
-    let holders = 0
-    for (let at = 0; at < list.length; at += 2) {
-      if (list[at] !== list[at + 2] && this.#ids[list[at] as number] !== null) holders++
-    }
-    const rarity = Math.log(1 + (this.size - holders + 0.5) / (Math.max(holders, 1) + 0.5))
     for (let at = 0, count = 0; at < list.length; at += 2) {
       const number = list[at] as number
       const entry = list[at + 1] as number
-      count += (entry >>> fieldBits) * (worth[number * width + (entry % 2 ** fieldBits)] as number)
+      count += (entry >>> fieldBits) * (worth[number * width + (entry & fieldMask)] as number)
       if (list[at + 2] === number) continue
-      ;(sums[number] as number) += (rarity * count * (saturation + 1)) / (count + saturation)
+      ;(sums[number] as number) += (weight * count * (saturation + 1)) / (count + saturation)
       count = 0
     }
-    return rarity
   }
 
   /** What one occurrence counts for in each field of each document: the field's weight, less in a long one. */
@@ -145,10 +188,11 @@ export class SearchIndex<Field extends string = string> {
       const cells = [...this.#numbers.values()]
         .map((number) => number * width + at)
         .filter((cell) => this.#lengths[cell])
+      // A longer summary covers more, where a longer text is mostly wordier.
+      const damping = this.#topical.includes(field) ? 0.5 : 0.75
       const mean = cells.reduce((sum, cell) => sum + (this.#lengths[cell] as number), 0) / cells.length
       for (const cell of cells) {
-        worth[cell] =
-          this.#weights[field] / (1 - lengthDamping + (lengthDamping * (this.#lengths[cell] as number)) / mean)
+        worth[cell] = this.#weights[field] / (1 - damping + (damping * (this.#lengths[cell] as number)) / mean)
       }
     }
     return worth

@@ -1,17 +1,99 @@
+import { isTopic, topicsOf } from '../platform/search/topics.ts'
 import { type Hit, SearchIndex } from '../platform/search.ts'
+import { Classifier, increase, profileOf, type Vector } from './learning.ts'
+import type { Pick } from './picks.ts'
 
-const weights = { name: 3, description: 1, keywords: 1, body: 0.2 }
+const weights = { name: 2, description: 1, keywords: 1, body: 0.15 }
 export type SkillField = keyof typeof weights
 
-export const newIndex = (): SearchIndex<SkillField> => new SearchIndex(weights)
+export const newIndex = () => new SearchIndex(weights, { topical: ['name', 'description', 'keywords'] })
 
-export function rank(index: SearchIndex, learned: SearchIndex, query: string, limit: number): Hit[] {
-  const scores = new Map(index.search(query, { limit: limit + 50 }).map(({ id, score }) => [id, score]))
-  for (const { id, score } of learned.search(query, { limit: 50, filter: (id) => index.has(id) })) {
-    scores.set(id, 1 - (1 - (scores.get(id) ?? 0)) * (1 - score))
+/** So many of the index's best are compared with the request as a whole. */
+const shortlist = 12
+/** Likeness is judged on a text's opening, which bounds the time that learning takes. */
+const opening = 800
+const likenessWorth = 4
+const pairShare = 0.4
+const topicShare = 0.8
+
+/** Ranks skills by the words that they share with a request, and by its likeness to their descriptions and picks. */
+export class Ranker {
+  readonly #index: SearchIndex
+  readonly #skills: ReadonlyMap<string, { description: string }>
+  readonly #pickCount: number
+  /** How many picks hold each feature. */
+  readonly #holders: Vector = new Map()
+  readonly #classifier: Classifier
+  /** Those of skills without picks, made as they are needed. */
+  readonly #profiles = new Map<string, Vector>()
+
+  constructor(index: SearchIndex, skills: ReadonlyMap<string, { description: string }>, picks: Pick[]) {
+    this.#index = index
+    this.#skills = skills
+    const counted = picks
+      .filter(({ name }) => skills.has(name))
+      .map(({ name, query }) => ({ name, counts: this.#count(query) }))
+    this.#pickCount = counted.length
+    for (const { counts } of counted) for (const feature of counts.keys()) increase(this.#holders, feature, 1)
+    const examples = new Map<string, Vector[]>()
+    for (const { name, counts } of counted) {
+      if (!examples.has(name)) examples.set(name, [this.#described(name)])
+      examples.get(name)?.push(this.#weigh(counts))
+    }
+    this.#classifier = new Classifier(examples)
   }
-  return [...scores]
-    .map(([id, score]) => ({ id, score }))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, limit)
+
+  rank(query: string, limit: number): Hit[] {
+    const asked = this.#weigh(this.#count(query))
+    const learned = this.#classifier.likeness(asked)
+    const sums = new Map(this.#classifier.names.map((name, at) => [name, likenessWorth * (learned[at] as number)]))
+    for (const { id, score } of this.#index.search(query, { limit: Math.max(limit, shortlist) })) {
+      sums.set(id, Math.atanh(score) + (sums.get(id) ?? likenessWorth * this.#likeness(id, asked)))
+    }
+    return [...sums]
+      .filter(([, sum]) => sum > 0)
+      .sort(([, a], [, b]) => b - a)
+      .slice(0, limit)
+      .map(([id, sum]) => ({ id, score: Math.tanh(sum / 2) }))
+  }
+
+  #likeness(name: string, asked: Vector): number {
+    const profile = this.#profiles.get(name) ?? profileOf([this.#described(name)])
+    this.#profiles.set(name, profile)
+    let sum = 0
+    for (const [feature, weight] of profile) sum += weight * (asked.get(feature) ?? 0)
+    return sum
+  }
+
+  #described(name: string): Vector {
+    return this.#weigh(this.#count(`${name} ${this.#skills.get(name)?.description}`))
+  }
+
+  #count(text: string): Vector {
+    const counts: Vector = new Map()
+    const terms = this.#index.termsOf(text.slice(0, opening))
+    for (const [at, term] of terms.entries()) {
+      increase(counts, term, 1)
+      if (at > 0) increase(counts, `${terms[at - 1]} ${term}`, 1)
+      const topics = topicsOf(term)
+      for (const topic of topics) increase(counts, topic, 1 / Math.sqrt(topics.length))
+    }
+    return counts
+  }
+
+  /** Turns counts into a vector of length 1, in which rare features weigh most. */
+  #weigh(counts: Vector): Vector {
+    const texts = this.#pickCount + this.#index.size
+    let squares = 0
+    for (const [feature, count] of counts) {
+      const isPair = feature.includes(' ')
+      const holders = (this.#holders.get(feature) ?? 0) + (isPair ? 0 : this.#index.holders(feature))
+      const share = isPair ? pairShare : isTopic(feature) ? topicShare : 1
+      const weight = share * Math.sqrt(count) * Math.log(1 + texts / (holders + 0.5))
+      counts.set(feature, weight)
+      squares += weight ** 2
+    }
+    for (const [feature, weight] of counts) counts.set(feature, weight / Math.sqrt(squares))
+    return counts
+  }
 }

@@ -89,7 +89,9 @@ export class Shelf {
     for (const name of this.#indexed.keys()) {
       if (!skills.has(name) && this.#indexed.delete(name)) this.index.remove(name)
     }
-    ;[this.skills, this.problems, this.#readings] = [skills, problems, readings]
+    this.problems = problems
+    this.#readings = readings
+    if (changed || this.skills.size === 0) this.skills = skills
     if (changed) this.#save()
     return changed
   }

@@ -33,8 +33,8 @@ const withoutAccents = (word: string) =>
 export function wordsOf(text: string): string[] {
   const words: string[] = []
   const plain = !/[^\t-~]/.test(text)
-  for (const [run, isUnspaced] of plain ? text.matchAll(/[a-z\d]+/gi) : text.normalize('NFKC').matchAll(runs)) {
-    if (isUnspaced) for (const pair of pairs(run)) words.push(pair)
+  for (const [run, unbroken] of plain ? text.matchAll(/[a-z\d]+/gi) : text.normalize('NFKC').matchAll(runs)) {
+    if (unbroken) for (const pair of pairs(run)) words.push(pair)
     else if (run.length <= longestWord) {
       const lower = run.toLowerCase()
       const parts = lower === run ? [] : run.split(humps)
@@ -48,3 +48,6 @@ export function wordsOf(text: string): string[] {
 
 /** The form under which a word is indexed: `sending` and `sends` share one. */
 export const termOf = (word: string): string => stem(word)
+
+const startsUnspaced = new RegExp(`^[${unspaced}]`, 'u')
+export const isUnspaced = (term: string): boolean => startsUnspaced.test(term)
