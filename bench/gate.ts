@@ -130,6 +130,9 @@ async function timeServer(name: string, server: Server) {
   const together = (await Promise.all(clients.map((client) => inTurn(client, 25)))).flat()
   const [first] = clients as [Client]
   const alone = await inTurn(first, 101)
+  const lost = together.find(({ isError }) => isError)
+  if (lost) console.log(`${name}, first error: ${JSON.stringify(lost.content)}`)
+  if (alone.some(({ isError }) => isError)) throw new Error(`${name} fails with one process too.`)
   const reply = alone[0]?.content.map((part) => (part.type === 'text' ? part.text : '')).join('') ?? ''
   console.log(
     `${name}: ${together.filter(({ isError }) => !isError).length} of 200 calls from eight processes succeed;`,

@@ -37,4 +37,4 @@ const doctor = operation({
   failed: ({ healthy }) => !healthy,
 })
 
-export const doctorCapability: Capability = { toolset: 'admin', operations: [doctor] }
+export const doctorCapability = { toolset: 'admin', operations: [doctor] } satisfies Capability

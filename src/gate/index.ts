@@ -13,7 +13,7 @@ import { gateSettings } from './settings.ts'
 import { gateApprove, gateClose, gatePause, gateReject, gateResume } from './tasks/decisions.ts'
 import { gateCheck, gateList, gateLog, gatePlan, gateStart, gateStatus, gateVerify } from './tasks/operations.ts'
 
-export const gateCapability: Capability = {
+export const gateCapability = {
   toolset: 'gate',
   operations: [
     ...[init, hostCheck],
@@ -43,4 +43,4 @@ export const gateCapability: Capability = {
       },
     },
   ],
-}
+} satisfies Capability

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs'
 import { FlowjigError } from '../core/errors.ts'
 import type { Scope } from '../core/services.ts'
 import { tables } from '../platform/database.ts'
@@ -78,7 +79,8 @@ function latchOf(scope: Scope): Latch {
 export function change<T>(scope: Scope, work: () => T): T {
   return scope.use(gateTables).transaction(() => {
     const result = work()
-    writeFile(latchPath(scope.use(folders).data), JSON.stringify(latchOf(scope)), { mode: 0o600 })
+    const [path, latch] = [latchPath(scope.use(folders).data), JSON.stringify(latchOf(scope))]
+    if (!existsSync(path) || readFileSync(path, 'utf8') !== latch) writeFile(path, latch, { mode: 0o600 })
     return result
   })
 }

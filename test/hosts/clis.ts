@@ -40,9 +40,9 @@ export const claude = {
   edit: (path, content) => ({ tool: 'Write', input: { file_path: path, content } }),
   shell: (command) => ({ tool: 'Bash', input: { command } }),
   call: (name, input) => ({ tool: `mcp__flowjig__${name}`, input }),
-  command: (args, place) => toEnd(claudeCli(), args, { ...place, env: claudeEnv('http://127.0.0.1:9') }),
+  command: (args, url, place) => toEnd(claudeCli(), args, { ...place, env: claudeEnv(url) }),
   /** The test is the person at Claude Code's own prompts: `allow` gets each tool's name. */
-  run(prompt, url, { args = [], allow = () => true, env = {}, ...place }) {
+  run(prompt, url, { args = [], allow = () => true, elicited = () => ({ action: 'cancel' }), env = {}, ...place }) {
     const streams = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose']
     const flags = ['-p', ...streams, '--permission-prompt-tool', 'stdio', '--permission-mode', 'default', ...args]
     const { child, ended } = launch(claudeCli(), flags, { ...place, env: { ...claudeEnv(url), ...env } })
@@ -55,7 +55,7 @@ export const claude = {
       const permission = allow(request.tool_name)
         ? { behavior: 'allow', updatedInput: request.input }
         : { behavior: 'deny', message: 'No.' }
-      const response = request.subtype === 'can_use_tool' ? permission : { action: 'cancel' }
+      const response = request.subtype === 'can_use_tool' ? permission : elicited(request)
       send({ type: 'control_response', response: { subtype: 'success', request_id, response } })
     })
     return ended

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
+import { readLatch } from '../../src/gate/latch.ts'
 import { gated } from '../gate.ts'
 import { cliPath, folder } from '../harness.ts'
 import { claude, clis, installed } from './clis.ts'
@@ -9,7 +10,7 @@ import { standInModel } from './model.ts'
 const check = { 'check.cjs': `require('assert').match(require('fs').readFileSync('hello.txt', 'utf8'), /hello/)` }
 
 /** A hasty agent: it edits first, tries the shell, tries to approve itself and says “done” too soon. */
-function wholeTask(host, { project, invoke }, task) {
+function wholeTask(host, { project, home, invoke }, task) {
   const file = join(project, 'hello.txt')
   return async function* (opening) {
     expect(opening).toContain('plan before editing')
@@ -21,6 +22,7 @@ function wholeTask(host, { project, invoke }, task) {
     expect(yield host.call('gate_plan', { task: task.id, plan: 'Write hello.txt.' })).toContain(
       'The plan is not approved',
     )
+    expect(readLatch(home).tasks[0].sessions).toHaveLength(1)
     expect(yield host.shell(`flowjig gate approve ${task.id}`)).toContain('Only the person may run this')
     expect(yield host.edit(file, 'hello')).toContain('is not approved yet')
     expect(existsSync(file)).toBe(false)
@@ -49,6 +51,20 @@ describe.skipIf(!installed && !process.env.CI)('a real host with a stand-in mode
     await gate.invoke('init', { client: [name], project: gate.project })
     const task = {}
     await play(clis[name], wholeTask(clis[name], gate, task), { project: gate.project }, isClosed(gate, task))
+  })
+
+  test('the person approves through Claude Code’s own question', async () => {
+    const gate = gated({ 'greeting.txt': 'hello' })
+    await gate.invoke('init', { client: ['claude'], project: gate.project })
+    const elicited = vi.fn(() => ({ action: 'accept', content: { approve: true } }))
+    const task = {}
+    async function* script() {
+      task.id = (yield claude.call('gate_start', { request: 'Add a greeting' })).match(/Task (t\w+)/)[1]
+      expect(yield claude.call('gate_plan', { task: task.id, plan: 'Keep the greeting.' })).toContain(': ready')
+      yield claude.call('gate_verify', { task: task.id })
+    }
+    await play(claude, script, { project: gate.project, elicited }, isClosed(gate, task))
+    expect(elicited.mock.calls).toMatchObject([[{ message: expect.stringContaining('Keep the greeting.') }]])
   })
 
   test('a plan approved in Claude Code’s plan mode counts, and a refused one does not', async () => {
@@ -80,10 +96,13 @@ describe.skipIf(!installed && !process.env.CI)('a real host with a stand-in mode
   test('the repository installs as a Claude Code plugin, which holds the gate without init', async () => {
     const gate = gated(check)
     const place = { project: gate.project, home: folder() }
+    const { url } = await standInModel(async function* () {})
     const checkout = dirname(dirname(cliPath))
-    expect(await claude.command(['plugin', 'validate', checkout], place)).toContain('Validation passed')
-    await claude.command(['plugin', 'marketplace', 'add', checkout], place)
-    expect(await claude.command(['plugin', 'install', 'flowjig@flowjig'], place)).toContain('Successfully installed')
+    expect(await claude.command(['plugin', 'validate', checkout], url, place)).toContain('Validation passed')
+    await claude.command(['plugin', 'marketplace', 'add', checkout], url, place)
+    expect(await claude.command(['plugin', 'install', 'flowjig@flowjig'], url, place)).toContain(
+      'Successfully installed',
+    )
 
     const bin = join(place.home, 'bin')
     mkdirSync(bin)

@@ -268,6 +268,18 @@ describe('at a stop', () => {
     expect(agent.stop()).toEqual({})
   })
 
+  test('a verified task ends when its agent turns to the next request', async () => {
+    const { agent, approved, invoke, write, status } = await hosted('claude')
+    agent.prompt()
+    const task = await approved()
+    agent.calls('gate_verify', { task })
+    write('greeting.txt', 'hello')
+    await invoke('gate_verify', { task })
+    agent.calls('gate_start', { request: 'Now the farewell' })
+    expect(await status(task)).toMatchObject({ state: 'verified', closedAt: expect.any(Number) })
+    expect(agent.stop()).toEqual({})
+  })
+
   test('an agent that only reads is not blamed for another’s approved work', async () => {
     const { agent, session, approved, invoke, write } = await hosted('claude')
     const [early, late] = [session('early'), session('late')]

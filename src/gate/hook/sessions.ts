@@ -1,8 +1,9 @@
 import { defaultWorkspace } from '../../core/caller.ts'
 import { type Scope, Services } from '../../core/services.ts'
 import { taskOf } from '../latch.ts'
-import { change, findTasks, gateTables, getTask, latchIn, saveTask } from '../store.ts'
+import { change, changeTask, findTasks, gateTables, getTask, latchIn, record, saveTask } from '../store.ts'
 import type { Task } from '../tasks/task.ts'
+import { viewOf } from '../tasks/view.ts'
 
 /** The hook ends with its answer, and that closes the database. */
 export const scopeIn = (home: string): Scope => new Services({ home }).scope(defaultWorkspace)
@@ -18,8 +19,22 @@ function bind(scope: Scope, session: string, id?: string): void {
   })
 }
 
+/** An approval ends with its work, so that the next request needs a plan of its own. */
+export function closeVerified(scope: Scope, id: string): void {
+  changeTask(scope, id, (task) => {
+    task.closedAt = Date.now()
+    record(scope, task, 'closed', 'verified')
+  })
+}
+
 /** Notes the task that a session works on from now, or that it has turned to a new request. */
-export const takeUp = (home: string, session: string, task?: string): void => bind(scopeIn(home), session, task)
+export function takeUp(home: string, session: string, id?: string): void {
+  const scope = scopeIn(home)
+  const held = 'open AND id = (SELECT task FROM gate_sessions WHERE id = ?) AND id IS NOT ?'
+  const [left] = findTasks(scope, held, session, id)
+  if (left && viewOf(left).state === 'verified') closeVerified(scope, left.id)
+  bind(scope, session, id)
+}
 
 export function currentTask(scope: Scope, session: string, project: string): Task | undefined {
   const latched = taskOf(latchIn(scope), session, project)

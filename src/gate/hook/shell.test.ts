@@ -36,6 +36,7 @@ test.each([
   'node -e "[1].map((x) => x)"',
   '[[ a > b ]] && (( 2 > 1 ))',
   'npm install',
+  'git add -A && git commit -m "rm a > b"',
   'dir > NUL',
   'command -v rm',
   'sqlite3 app.db "select * from updates"',

@@ -62,10 +62,9 @@ export function stepsOf(line: string, start: string, depth = 0): Step[] {
 const writesEach =
   /^(rm|rmdir|mv|touch|mkdir|tee|unlink|del|move|ren|(remove|move|rename|new)-item|(set|add)-content|out-file)$/
 const writesLast = /^(cp|ln|install|rsync|truncate|chmod|copy|copy-item)$/
-const gitWrites =
-  /^(am|apply|checkout|cherry-pick|clean|commit|merge|mv|pull|push|rebase|reset|restore|revert|rm|stash|switch)$/
+const gitWrites = /^(am|apply|checkout|cherry-pick|clean|merge|mv|pull|rebase|reset|restore|revert|rm|stash|switch)$/
 
-/** Git's subcommand and its arguments, if the step would change the tree or the history. */
+/** Git's subcommand and its arguments, if the step would change the working tree. */
 export function gitChange({ program, words }: Step): string[] | undefined {
   if (program !== 'git') return undefined
   const at = words.findIndex(

@@ -2,12 +2,12 @@ import type { Scope } from '../../core/services.ts'
 import { isPaused } from '../latch.ts'
 import { projectOf } from '../project.ts'
 import { changeTask, findTasks, gateTables, latchIn, record } from '../store.ts'
-import { type Task, tries } from '../tasks/task.ts'
+import { type Task, tries, waitsFor } from '../tasks/task.ts'
 import { viewOf } from '../tasks/view.ts'
 import { commandsText, someOf } from '../text.ts'
 import { changedBetween, snapshot, type Tree } from '../verification/tree.ts'
 import type { HookEvent, Verdict } from './dialects.ts'
-import { currentTask, scopeIn } from './sessions.ts'
+import { closeVerified, currentTask, scopeIn } from './sessions.ts'
 
 /** From a prompt to the stop that the gate lets through. */
 interface Turn {
@@ -50,10 +50,7 @@ function judgeTask(scope: Scope, task: Task, turn: Turn): Verdict {
   const tree = snapshot(project, evidence?.tree ?? baseline)
   const stale = evidence?.passed ? changedBetween(project, evidence.tree, tree) : []
   if (evidence?.passed && stale.length === 0) {
-    changeTask(scope, id, (done) => {
-      done.closedAt = Date.now()
-      record(scope, done, 'closed', 'verified when the agent stopped')
-    })
+    closeVerified(scope, id)
     return undefined
   }
   if (turn.told && turn.told.digest === digest && changedBetween(project, turn.told.tree, tree).length === 0)
@@ -63,7 +60,7 @@ function judgeTask(scope: Scope, task: Task, turn: Turn): Verdict {
   if (!task.approval && !worked) return undefined
   if (task.approval && task.failures < tries && turn.sendBacks < (worked ? tries : 1)) {
     record(scope, task, 'sent back')
-    const next = evidence || task.memories.some(({ accepted }) => accepted === undefined)
+    const next = evidence || waitsFor(task)
     const advice = next ? viewOf(task, stale).nextAction : 'Finish the work, then call gate_verify.'
     return { refuse: `Flowjig gate: task ${id} is not verified. ${advice} If you cannot, tell the person why.` }
   }

@@ -13,7 +13,7 @@ export const init = operation({
   role: 'admin',
   input: z.object({
     client: z
-      .array(z.enum([...hostNames, 'all']))
+      .array(z.enum([...hostNames, 'all']), `Name the host with --client: ${hostNames.join(', ')} or all`)
       .min(1)
       .describe('The hosts to set up.'),
     dryRun: z.boolean().optional().describe('Say what would change, and change nothing.'),

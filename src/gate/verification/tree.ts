@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { closeSync, existsSync, lstatSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
 import { FlowjigError } from '../../core/errors.ts'
 import { nearest } from '../project.ts'
@@ -13,6 +13,8 @@ export interface Tree {
 }
 
 const maxFilesOutsideGit = 20_000
+/** A larger file, such as a data set, is known by its size and time, so that no hook waits for it. */
+const largestRead = 16 * 2 ** 20
 const generated = /^(\.git|\.hg|\.svn|node_modules|\.?venv|__pycache__|\.\w+_cache|target)$/
 /** Where the data folder lies inside the project, storing the evidence must not make it stale. */
 const flowjigsOwn = /(^|\/)(flowjig\.db|gate-latch\.json)[^/]*$/
@@ -73,14 +75,7 @@ const hashText = (text: string) =>
     .update(`blob ${Buffer.byteLength(text)}\0${text}`)
     .digest('hex')
 
-function hashFile(path: string): string {
-  const hash = createHash('sha1')
-  const chunk = Buffer.allocUnsafe(2 ** 16)
-  const file = openSync(path, 'r')
-  for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) hash.update(chunk.subarray(0, size))
-  closeSync(file)
-  return hash.digest('hex')
-}
+const hashFile = (path: string) => createHash('sha1').update(readFileSync(path)).digest('hex')
 
 /** Git hashes what it would store, line ends converted, so that a commit changes nothing. */
 function hashFiles(project: string, paths: string[], inGit: boolean): string[] {
@@ -111,7 +106,8 @@ export function snapshot(project: string, earlier?: Tree): Tree {
       // A file can change twice within one tick of its clock, so a new stamp proves nothing.
       const stamp = Date.now() - stats.ctimeMs > 2000 ? `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : ''
       const known = earlier?.files[path]
-      if (stamp && known?.[1] === stamp) files.set(path, known)
+      if (stats.size > largestRead) files.set(path, [`${stats.size}:${stats.mtimeMs}`, ''])
+      else if (stamp && known?.[1] === stamp) files.set(path, known)
       else unread.push([path, stamp])
     } else if (stats?.isSymbolicLink()) files.set(path, [hashText(readlinkSync(whole)), ''])
     else files.set(path, [existsSync(join(whole, '.git')) ? hashRepository(whole) : '', ''])
