@@ -1,0 +1,4 @@
+import { engineSuite } from '../../../test/engine-suite.ts'
+import { macroApp } from '../../../test/macros.ts'
+
+engineSuite(macroApp, 60)

@@ -1,0 +1,64 @@
+import { LRUCache } from 'lru-cache'
+import { messageOf } from '../../core/errors.ts'
+import { redact, redacted } from '../../platform/secrets.ts'
+import type { Entry, RunStore } from './run.ts'
+
+const cacheLength = 16 * 2 ** 20
+
+/** The store failed, and not the step, which must not be recorded as having failed. */
+export class JournalFault extends Error {}
+
+async function stored<T>(work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work()
+  } catch (cause) {
+    throw new JournalFault(`The run's journal cannot be used: ${messageOf(cause)}`, { cause })
+  }
+}
+
+/** One run's entries. What a trace shows never holds a secret; the whole entry is kept for later steps to read. */
+export class Journal {
+  readonly #store: RunStore
+  readonly #runId: string
+  readonly #cache = new LRUCache<string, Entry>({ max: 500, maxSize: cacheLength })
+  /** Values that the macro declares secret, whatever they look like. */
+  secrets: string[] = []
+
+  constructor(store: RunStore, runId: string) {
+    this.#store = store
+    this.#runId = runId
+  }
+
+  /** As it is in the store now. */
+  async read(key: string): Promise<Entry | undefined> {
+    const json = await stored(() => this.#store.read(this.#runId, key, 'whole'))
+    return json === undefined ? undefined : this.#keep(JSON.parse(json), json)
+  }
+
+  /** Only for what no longer changes: an ended step, or the arguments of one that has begun. */
+  async recall(key: string, settled: 'ended' | 'begun'): Promise<Entry | undefined> {
+    const kept = this.#cache.get(key)
+    const holds = kept && (settled === 'begun' || kept.status === 'success' || kept.final)
+    return holds ? kept : this.read(key)
+  }
+
+  write(entry: Entry, first = false): Promise<void> {
+    const whole = JSON.stringify(entry)
+    const { key, args, result, error } = this.#keep(entry, whole)
+    const shown = JSON.stringify({ ...entry, ...this.hide({ args, result, error }) })
+    const row = { key, shown, whole: shown === whole ? undefined : whole, first }
+    return stored(() => this.#store.write(this.#runId, row))
+  }
+
+  hide<T>(value: T): T {
+    if (this.secrets.length === 0 || value === undefined) return redact(value)
+    const without = (text: string) => this.secrets.reduce((rest, secret) => rest.replaceAll(secret, redacted), text)
+    return JSON.parse(JSON.stringify(redact(value), (_, item) => (typeof item === 'string' ? without(item) : item)))
+  }
+
+  #keep(entry: Entry, json: string): Entry {
+    // However large, an entry must fit: a loop reads its list in every iteration.
+    this.#cache.set(entry.key, entry, { size: Math.min(json.length, cacheLength / 4) })
+    return entry
+  }
+}
