@@ -6,7 +6,10 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 45_000, interv
 
 const mostAtOnce = (events) => {
   let [active, most] = [0, 0]
-  for (const event of events) most = Math.max(most, (active += event.startsWith('start') ? 1 : -1))
+  for (const event of events) {
+    active += event.startsWith('start') ? 1 : -1
+    most = Math.max(most, active)
+  }
   return most
 }
 

@@ -4,6 +4,7 @@ import type { Macros } from '../engine/run.ts'
 import { macroFiles } from '../files.ts'
 import { allSteps, type Macro } from '../format.ts'
 import type { Reading } from '../read.ts'
+import { isDistributed } from '../settings.ts'
 import { describeIssue, type Issue, isError } from '../shapes.ts'
 import { jinja } from '../values/jinja.ts'
 import { checkStructure } from './structure.ts'
@@ -44,7 +45,7 @@ async function checkOne(macro: Macro, macros: Macros, context: Context): Promise
   const known = context.use(structureIssues)
   const issues = known.get(macro) ?? checkStructure(macro, context.use(jinja))
   known.set(macro, issues)
-  return [...issues, ...(await checkTools(macro, macros, context))]
+  return [...issues, ...(await checkTools(macro, macros, context, isDistributed(context)))]
 }
 
 /** All that can be found before the first call, in a macro and in those that it calls. */

@@ -48,8 +48,13 @@ export async function toolsOf(steps: Placed[], context: Context): Promise<Map<st
   return new Map(await Promise.all(found))
 }
 
-/** What is wrong with a macro's use of the tools and macros that there are now. */
-export async function checkTools(macro: Macro, macros: Record<string, Macro>, context: Context): Promise<Issue[]> {
+/** What is wrong with a macro's use of the tools and macros that there are now. One that runs `elsewhere` may use others. */
+export async function checkTools(
+  macro: Macro,
+  macros: Record<string, Macro>,
+  context: Context,
+  elsewhere = false,
+): Promise<Issue[]> {
   const steps = placeSteps(macro.steps)
   const tools = await toolsOf(steps, context)
   const outputs = new Map<string, string[]>()
@@ -62,7 +67,8 @@ export async function checkTools(macro: Macro, macros: Record<string, Macro>, co
       return checkArguments(placed, inputSchemaOf(called), 'error')
     }
     const tool = tools.get(step.tool ?? '')
-    if (typeof tool !== 'object') return tool ? issueAt(placed, tool) : []
+    if (typeof tool !== 'object')
+      return tool && (!elsewhere || startsRuns(step.tool ?? '')) ? issueAt(placed, tool) : []
     const { properties, additionalProperties }: ObjectSchema = tool.tool?.outputSchema ?? {}
     if (properties && additionalProperties === false) outputs.set(step.id, Object.keys(properties))
     return checkArguments(placed, schemaOf(tool), 'warning')

@@ -90,7 +90,7 @@ export interface RunStore {
 export interface Engine {
   store: RunStore
   /** Takes the right to go on with a run that has stopped. Of two who try at once, one gets it. */
-  claim(run: Run): Soon<boolean>
+  claim(run: Run, macros: Macros): Soon<boolean>
   /** Returns once the run is under way. */
   start(run: Run, macros: Macros, context: Context): Promise<void>
   /** Returns once the run has ended, or stopped for a person. */

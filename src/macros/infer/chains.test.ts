@@ -34,7 +34,6 @@ async function recorded(chain, wishes = () => ({})) {
   await chain(call, at)
   await invoke('record_stop')
   const made = await invoke('macro_create', { id: 'chain', ...wishes(at) })
-  if (process.env.SHOW) console.log(made.yaml, made.guesses, made.proposals)
   expect(made.issues).toEqual([])
   const replay = async (input) => {
     const { outputs, error } = await invoke('macro_run', { id: 'chain', input })
@@ -76,7 +75,7 @@ test('the first .txt file of a folder is backed up, by a macro recorded and repl
   const direct = await call('macro__backup_first_txt', { from: at('other', 'deep'), to: at('vault') })
   expect(direct.text).not.toContain('Deep')
   expect(readFileSync(at('vault', 'y.txt'), 'utf8')).toBe('Deep')
-  expect(await call('macro__backup_first_txt', { from: at('backup'), to: at('vault') })).toMatchObject({
+  expect(await call('macro__backup_first_txt', { from: root, to: at('vault') })).toMatchObject({
     isError: true,
     text: expect.stringContaining('No line matches'),
   })

@@ -110,7 +110,8 @@ export function infer(recording: Recorded, wishes: Wishes, second?: Recorded) {
       `No recorded argument holds the value given for the input ${unused}. Give it as it was recorded.`,
     )
 
-  const writer = new StepWriter(inputs, rounds, [wishes.id, wishes.name, wishes.description, recording.name].join(' '))
+  const title = [wishes.id, wishes.name, wishes.description, recording.name].join(' ')
+  const writer = new StepWriter(inputs, rounds, { title, anyKind: varying?.anyKind })
   const written = folded.map((item) => ({
     item,
     steps: writer.write(item),

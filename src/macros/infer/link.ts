@@ -10,7 +10,7 @@ export interface LinkedCall {
   call: RecordedCall
   args: unknown
   /** Links that may be coincidence, and matches too weak to link. */
-  guesses: { argument: string; message: string }[]
+  guesses: { path: Path; message: string }[]
 }
 
 /** A stretch of a string. With no source it is a literal that was typed before, and so came from no result. */
@@ -36,6 +36,9 @@ function namesAgree(a: Path, b: Path): boolean {
 const isDistinctive = (value: unknown) =>
   typeof value === 'object' || /^.{12}|^(?=.*[^A-Za-z]).{5}/s.test(String(value))
 
+const chance = (value: unknown, input: string) =>
+  `${value} was taken for the input ${input}, but may be there by coincidence.`
+
 /** Turns each argument that came from an input or an earlier result into a link to it. */
 export class Linker {
   readonly inputs: Record<string, unknown>
@@ -43,6 +46,7 @@ export class Linker {
   readonly #typed = new Set<string>()
   /** The result that an argument of a tool came from last time, which a loop would go on using. */
   readonly #habits = new Map<string, RecordedCall>()
+  readonly #firstUses = new Map<string, string>()
   readonly #literal: Set<string>
 
   /** `literal` names the arguments, as `n path`, that a second recording has shown to come from no result. */
@@ -62,7 +66,13 @@ export class Linker {
     const inputs = Object.keys(this.inputs).filter((name) => isDeepStrictEqual(this.inputs[name], value))
     const input =
       inputs.find((name) => name === lastName(path)) ?? inputs.find((name) => namesAgree([name], path)) ?? inputs[0]
-    if (input !== undefined && path.length > 0) return new Link([{ path: [input], conversions: [] }])
+    if (input !== undefined && path.length > 0) {
+      const first = this.#firstUses.get(input) ?? lastName(path)
+      this.#firstUses.set(input, first)
+      if (first !== lastName(path) && /^(?:.{1,2}|true|false)$/.test(String(value)))
+        linked.guesses.push({ path, message: chance(value, input) })
+      return new Link([{ path: [input], conversions: [] }])
+    }
     if (value === null || typeof value === 'boolean') return value
 
     const whole = path.length > 0 ? this.#find(value, path, linked, true) : undefined
@@ -83,7 +93,7 @@ export class Linker {
 
   #accept(spans: Span[], pieces: (string | Source)[], path: Path, linked: LinkedCall, literal?: unknown): unknown {
     for (const { source, doubt } of spans) {
-      if (doubt) linked.guesses.push({ argument: writePath(path), message: doubt })
+      if (doubt) linked.guesses.push({ path, message: doubt })
       if (source?.call) this.#habits.set(this.#habitOf(linked, path), source.call)
     }
     return pieces.some((piece) => typeof piece !== 'string') ? new Link(pieces) : literal
@@ -148,8 +158,7 @@ export class Linker {
         const end = start + value.length
         if (taken.subarray(start, end).includes(1)) continue
         if (name !== undefined) {
-          const doubt =
-            value.length < 3 ? `${value} was taken for the input ${name}, but may be there by coincidence.` : undefined
+          const doubt = value.length < 3 ? chance(value, name) : undefined
           const conversions = value === text ? (['string'] as const) : []
           take({ start, end, source: { path: [name], conversions: [...conversions] }, doubt })
         } else {

@@ -4,9 +4,10 @@ import { markForm } from '../record/conceal.ts'
 import { valueAt } from '../values/evaluate.ts'
 import { type Path, writePath } from '../values/syntax.ts'
 import { occursIn } from './facts.ts'
+import { extensionOf } from './lines.ts'
 import { type LinkedCall, nameFor } from './link.ts'
 import type { Loop } from './loops.ts'
-import { Link, leavesOf } from './source.ts'
+import { Link, leavesOf, sourcesIn, valueOfSource } from './source.ts'
 
 type Chain = (LinkedCall | Loop)[]
 
@@ -44,7 +45,10 @@ function differences(one: LinkedCall, other: LinkedCall, literal: Set<string>) {
   return pairs.filter(({ a, b }) => b !== undefined && !isDeepStrictEqual(a, b) && !String(a).match(markForm))
 }
 
-/** The inputs that two recordings of one chain show, and the arguments that they show to come from no result. */
+/**
+ * What two recordings of one chain show: its inputs, the arguments that come from no result, and the calls that take
+ * a name whatever its extension.
+ */
 export function whatVaries(first: Chain, second: Chain, given: Record<string, unknown>) {
   const [ones, others] = [stepsOf(first), stepsOf(second)]
   const toolsOf = (calls: LinkedCall[]) => calls.map(({ call }) => call.tool).join(', ')
@@ -64,7 +68,12 @@ export function whatVaries(first: Chain, second: Chain, given: Record<string, un
     if (!twin && (!known || changes.some(([from]) => from === String(a)))) inputs[nameFor(path, inputs)] = a
     if (typeof a !== 'object') changes.push([String(a), String(b)])
   }
-  return { inputs, literal }
+  const kinds = (call?: LinkedCall) =>
+    sourcesIn(call?.args).flatMap((source) => (source.line ? `${extensionOf(String(valueOfSource(source, {})))}` : []))
+  const anyKind = new Set(
+    ones.filter((one, at) => !isDeepStrictEqual(kinds(one), kinds(others[at]))).map(({ call }) => call),
+  )
+  return { inputs, literal, anyKind }
 }
 
 /** The literals that a caller would most likely want to change, the most used first. */

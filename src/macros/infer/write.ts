@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Step } from '../format.ts'
 import { toolPrefix } from '../names.ts'
 import type { RecordedCall } from '../record/recordings.ts'
+import { valueAt } from '../values/evaluate.ts'
 import {
   isLiteral,
   isRecord,
@@ -10,6 +11,7 @@ import {
   readString,
   writeLiteral,
   writeLookup,
+  writePath,
   writeReference,
 } from '../values/syntax.ts'
 import { extensionOf, narrowed } from './lines.ts'
@@ -21,6 +23,14 @@ export interface Guess {
   step: string
   argument?: string
   message: string
+}
+
+/** What tells whether the extension of a name that was picked from a list is part of what was meant. */
+interface Hints {
+  /** What the person called the chain. */
+  title: string
+  /** The calls that took a name of another kind in a second recording. */
+  anyKind?: Set<RecordedCall>
 }
 
 /** The list and the element that `$loop.item` stands for while a body is written. */
@@ -52,15 +62,14 @@ export class StepWriter {
   readonly #loops = new Map<Loop, Step>()
   readonly #inputs: Record<string, unknown>
   readonly #rounds: Rounds
-  readonly #title: string
+  readonly #hints: Hints
   #helpers: Step[] = []
   #step = ''
 
-  /** `title` is what the person called the chain, which may name the kind of file that they meant. */
-  constructor(inputs: Record<string, unknown>, rounds: Rounds, title: string) {
+  constructor(inputs: Record<string, unknown>, rounds: Rounds, hints: Hints) {
     this.#inputs = inputs
     this.#rounds = rounds
-    this.#title = title
+    this.#hints = hints
   }
 
   /** A step, after any that only shape its arguments. */
@@ -71,9 +80,12 @@ export class StepWriter {
     this.ids.set(call, id)
     this.#step = id
     this.#helpers = []
-    // That every iteration fits rules out a coincidence.
-    if (!around) this.guesses.push(...guesses.map((guess) => ({ step: id, ...guess })))
     const args = this.#value(item.args, around) as Step['args']
+    // That every iteration, or every element of a list, fits rules out a coincidence.
+    const isMapped = ({ path }: LinkedCall['guesses'][number]) => valueAt(args, path) === undefined
+    for (const { path, message } of around ? [] : guesses.filter((guess) => !isMapped(guess))) {
+      this.guesses.push({ step: id, argument: writePath(path), message })
+    }
     const target = call.tool.startsWith(toolPrefix)
       ? { macro: call.tool.slice(toolPrefix.length) }
       : { tool: call.tool }
@@ -146,6 +158,8 @@ export class StepWriter {
       const around = aroundOf(selection, used[0] ?? 0, items[0])
       const collect = this.#value(items[0], around)
       if (collect === '$loop.item') return this.#list(around)
+      const field = typeof collect === 'string' && !list.pattern && /^\$loop\.item([.[].*)$/s.exec(collect)?.[1]
+      if (field) return `${this.#list(around)}${selection.filter ? '' : '[*]'}${field}`
       const id = this.#name(`${this.#step}_items`)
       this.#helpers.push({ id, for: this.#list(around), steps: [], collect })
       return writeReference(['steps', id, 'outputs'])
@@ -220,11 +234,12 @@ export class StepWriter {
     const extensionAt = (at: number) => extensionOf(captured(linesIn(call, path)[at] ?? '', pattern) ?? '')
     const extension = extensionAt(index)
     const matching = matchingLines(call, path, pattern)
-    if (!extension || JSON.stringify(call.args).includes(`*${extension}`)) return pattern
-    const inTitle = this.#title
-      .toLowerCase()
-      .split(/[^a-z0-9]+/)
-      .includes(extension.slice(1).toLowerCase())
-    return inTitle || matching.some((at) => extensionAt(at) !== extension) ? narrowed(pattern, extension) : pattern
+    const anyKind = [...(this.#hints.anyKind ?? [])].some((each) => this.ids.get(each) === this.#step)
+    if (!extension || anyKind || JSON.stringify(call.args).includes(`*${extension}`)) return pattern
+    const words = this.#hints.title.toLowerCase().split(/[^a-z0-9]+/)
+    if (words.includes(extension.slice(1).toLowerCase())) return narrowed(pattern, extension)
+    if (matching.every((at) => extensionAt(at) === extension)) return pattern
+    this.guesses.push({ step: this.#step, message: `It takes only ${extension} names, as the recording did.` })
+    return narrowed(pattern, extension)
   }
 }

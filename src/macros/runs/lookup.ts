@@ -3,13 +3,13 @@ import type { Context } from '../../core/operation.ts'
 import { embeddedEngine } from '../engine/embedded.ts'
 import type { Engine, Entry, Run, RunFilter } from '../engine/run.ts'
 import type { StepView } from '../reply.ts'
-import { temporalSettings } from '../settings.ts'
+import { isDistributed } from '../settings.ts'
 import { clip } from '../shapes.ts'
-
-export const isDistributed = (context: Context): boolean => Boolean(context.use(temporalSettings).temporalAddress)
+import { withTemporal } from '../temporal/peers.ts'
 
 export async function engineOf(context: Context): Promise<Engine> {
-  return context.use(embeddedEngine)
+  if (!isDistributed(context)) return context.use(embeddedEngine)
+  return context.use((await withTemporal(() => import('../temporal/engine.ts'))).temporalEngine)
 }
 
 /** A run whose process has died is still marked as running, for nobody was left to say otherwise. */

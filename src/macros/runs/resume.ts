@@ -81,7 +81,8 @@ export async function resumeRun({ id, interrupted, wait }: Request, context: Con
     awaited: wait,
     turn: stopped.turn + 1,
   }
-  if (!(await engine.claim(run))) throw new FlowjigError('conflict', `Someone else has just resumed the run ${id}.`)
+  if (!(await engine.claim(run, macros)))
+    throw new FlowjigError('conflict', `Someone else has just resumed the run ${id}.`)
   await engine.store.update(run)
   await reopen(run, macros, doubtful, interrupted === 'skip', engine)
   return drive(run, macros, engine, context)

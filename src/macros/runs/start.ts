@@ -16,8 +16,9 @@ import { grantedAmong } from '../grants.ts'
 import { newId } from '../names.ts'
 import type { Reading } from '../read.ts'
 import type { Reply } from '../reply.ts'
+import { isDistributed } from '../settings.ts'
 import { describeIssues, isError } from '../shapes.ts'
-import { engineOf, findRun, isDistributed, stepsOf } from './lookup.ts'
+import { engineOf, findRun, stepsOf } from './lookup.ts'
 
 /** The first tool in a macro that this caller may not use, and that no grant covers. */
 export async function forbiddenTool(
