@@ -46,6 +46,12 @@ const introduced: [kind: string, form: RegExp][] = [
 
 const anyIssued = new RegExp(String.raw`\b(?<!-)(?:${issued.map(([, form]) => `(${form.source})`).join('|')})`, 'g')
 
+/** Nearly all text holds no secret, and one pass says so. */
+const anyForm = new RegExp(
+  [anyIssued, ...introduced.map(([, form]) => form)].map(({ source }) => source).join('|'),
+  'i',
+)
+
 /** Whether text only stands in for a secret: `YOUR_API_KEY`, `<token>`, `${TOKEN}`, `xxxx`. */
 export const isPlaceholder = (text: string): boolean =>
   /^\s*$|^\$[A-Z_]+$|^[<[].*[>\]]$|\{\{|\$\{|your|placeholder|redacted|replace|change.?me|x{4}|\*{3}|\.{3}/i.test(text)
@@ -55,7 +61,7 @@ const looksGenerated = (text: string) => /\d/.test(text) && /[a-z]/i.test(text)
 
 /** The secrets that their form gives away, in order and without overlap. */
 export function findSecrets(text: string): Secret[] {
-  if (text.length < 12) return []
+  if (text.length < 12 || !anyForm.test(text)) return []
   const found: Secret[] = []
   for (const match of text.matchAll(anyIssued)) {
     const [kind = ''] = issued.find((_, index) => match[index + 1]) ?? []

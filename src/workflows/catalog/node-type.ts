@@ -6,7 +6,10 @@ import { type Facts, meets, View } from './view.ts'
 /** Output schemas by their path in a `__schema__` folder, such as `v2.3.0/message/post`. */
 export type Schemas = Record<string, OutputSchema>
 
-type Ports = (parameters: Parameters) => Port[] | undefined
+/** A node's parameters, or the view of them that the caller has already. */
+type Given = Parameters | View
+
+type Ports = (parameters: Given) => Port[] | undefined
 
 const asPorts = (list: unknown[], names: string[] = []): Port[] =>
   list.map((each, at) => {
@@ -45,25 +48,27 @@ export class NodeType {
 
   /** Which properties show, and with which values, for these parameters. */
   view(parameters: unknown): View {
+    if (parameters instanceof View) return parameters
     return new View(this.description.properties, parameters, this.#facts)
   }
 
   /** The credentials that apply, those that HTTP Request and its like choose by a parameter included. */
-  credentials(parameters: Parameters): CredentialSlot[] {
+  credentials(parameters: Given): CredentialSlot[] {
     const view = this.view(parameters)
-    const chosen = [view.value('nodeCredentialType'), view.value('genericAuthType')]
-      .filter((name): name is string => typeof name === 'string' && /^[^=]/.test(name))
-      .map((name) => ({ name, required: true }))
-    return [...(this.description.credentials ?? []).filter((slot) => view.shows(slot)), ...chosen]
+    const slots = this.description.credentials?.filter(view.shows, view) ?? []
+    for (const name of [view.value('nodeCredentialType'), view.value('genericAuthType')]) {
+      if (typeof name === 'string' && /^[^=]/.test(name)) slots.push({ name, required: true })
+    }
+    return slots
   }
 
   /** Inputs of every kind; a link's index counts within its kind. Undefined where they cannot be worked out. */
-  inputs(parameters: Parameters): Port[] | undefined {
+  inputs(parameters: Given): Port[] | undefined {
     return this.#inputs(parameters)
   }
 
   /** As `inputs`, with the error output that `onError: continueErrorOutput` adds. */
-  outputs(parameters: Parameters, onError?: string): Port[] | undefined {
+  outputs(parameters: Given, onError?: string): Port[] | undefined {
     const ports = this.#outputs(parameters)
     if (!ports || onError !== 'continueErrorOutput') return ports
     const regular = ports.length === 1 ? ports.map((port) => ({ ...port, displayName: 'Success' })) : ports
@@ -74,7 +79,7 @@ export class NodeType {
    * n8n's schema of one output item for this resource and operation, from the nearest version of the same major one.
    * The schemas were drawn from sample runs: they list fields that occur, and an item may have more.
    */
-  outputSchema(parameters: Parameters): OutputSchema | undefined {
+  outputSchema(parameters: Given): OutputSchema | undefined {
     const view = this.view(parameters)
     const chosen = [view.value('resource'), view.value('operation')].filter(Boolean).join('/')
     const name = chosen || (view.value('hasOutputParser') ? 'output.with-parser' : 'output')
@@ -92,11 +97,19 @@ export class NodeType {
       return () => ports
     }
     const run = formula(declared)
-    const words = new Set(declared.match(/\w+/g))
-    const read = new Set(this.description.properties.map(({ name }) => name).filter((name) => words.has(name)))
+    const read = [...new Set(declared.match(/\w+/g))].filter((word) =>
+      this.description.properties.some(({ name }) => name === word),
+    )
+    // Most nodes of a type agree on the few parameters that decide their ports.
+    const known = new Map<string, Port[] | undefined>()
     return (parameters) => {
-      const ports = run({ $parameter: this.view(parameters).resolved(read), $nodeVersion: this.version })
-      return Array.isArray(ports) ? asPorts(ports, names) : undefined
+      const $parameter = this.view(parameters).resolved(read)
+      const key = JSON.stringify($parameter)
+      if (known.has(key)) return known.get(key)
+      const result = run({ $parameter, $nodeVersion: this.version })
+      const ports = Array.isArray(result) ? asPorts(result, names) : undefined
+      if (key.length < 500 && known.size < 200) known.set(key, ports)
+      return ports
     }
   }
 }

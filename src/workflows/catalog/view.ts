@@ -24,12 +24,14 @@ const comparisons: Record<string, Comparison> = {
 
 /** Whether a value, or a list of them, meets one of a display option's conditions. */
 export function meets(conditions: unknown[], value: unknown): boolean {
-  for (const condition of conditions) {
-    if (isRecord(condition) && isRecord(condition._cnd)) {
-      const [name = '', target] = Object.entries(condition._cnd)[0] ?? []
-      const holds = (each: unknown) => comparisons[name]?.(each as never, target as never)
-      if (!Array.isArray(value) ? holds(value) : value.length > 0 ? value.every(holds) : name === 'not') return true
-    } else if (Array.isArray(value) ? value.includes(condition) : value === condition) return true
+  if (Array.isArray(value) ? value.some((each) => conditions.includes(each)) : conditions.includes(value)) return true
+  return conditions.some((condition) => typeof condition === 'object' && compares(Object(condition)._cnd, value))
+}
+
+function compares(test: Record<string, never> | undefined, value: unknown): boolean {
+  for (const name in test) {
+    const holds = (each: unknown) => comparisons[name]?.(each as never, test[name] as never) === true
+    return !Array.isArray(value) ? holds(value) : value.length > 0 ? value.every(holds) : name === 'not'
   }
   return false
 }
@@ -63,7 +65,7 @@ export class View {
   readonly #root: View
   /** In a `collection`, a field that is left out has no value; elsewhere it has its default. */
   readonly #sparse: boolean
-  readonly #deciding = new Map<string, unknown>()
+  #deciding: Map<string, unknown> | undefined
   #shown: Property[] | undefined
 
   constructor(properties: Property[], given: unknown, facts: Facts, root?: View, sparse = false) {
@@ -76,7 +78,8 @@ export class View {
 
   /** The declaration of that name which shows. */
   property(name: string): Property | undefined {
-    return this.declared.get(name)?.findLast((property) => this.shows(property))
+    const declared = this.declared.get(name)
+    return declared?.length === 1 && !declared[0]?.displayOptions ? declared[0] : declared?.findLast(this.shows, this)
   }
 
   /** The properties that show, one for each name. */
@@ -171,17 +174,19 @@ export class View {
 
   /** The value that a condition sees. It is not `value`: a name that is declared once counts even while hidden. */
   #decider(key: string): unknown {
+    if (key[0] === '@') return this.#facts[key]
+    this.#deciding ??= new Map()
     const known = this.#deciding.get(key)
     if (known !== undefined || this.#deciding.has(key)) return known
-    if (key[0] === '@') return this.#facts[key]
     if (key[0] === '/') return this.#root.#decider(key.slice(1))
     // Set first, as two declarations may each depend on the other.
     this.#deciding.set(key, undefined)
-    const [name = '', ...path] = key.includes('.') ? key.split('.') : [key]
+    const path = key.includes('.') ? key.split('.') : undefined
+    const name = path?.shift() ?? key
     const declared = this.declared.get(name)
     const property = declared?.length === 1 ? declared[0] : this.property(name)
     let value = property && !isNested(property) ? this.#valueOf(property) : undefined
-    for (const step of path) value = isRecord(value) ? value[step] : undefined
+    if (path) for (const step of path) value = isRecord(value) ? value[step] : undefined
     if (isRecord(value) && value.__rl) value = value.value
     this.#deciding.set(key, value)
     return value

@@ -5,7 +5,7 @@ import type { View } from '../catalog/view.ts'
 import type { Parameters as Given, WorkflowNode } from '../workflow.ts'
 import { reachOf } from './reach.ts'
 import type { Path, Place } from './rule.ts'
-import { Parameters } from './values.ts'
+import { addTo, Parameters } from './values.ts'
 
 type Json = Record<string, unknown>
 
@@ -64,20 +64,21 @@ export class Node implements Place {
 
   /** Ports of every kind, or undefined where they are unknown. */
   get inputs(): Port[] | undefined {
-    this.#inputs ??= this.spec?.inputs(this.parameters)
+    this.#inputs ??= this.spec?.inputs(this.view as View)
     return this.#inputs
   }
 
   get outputs(): Port[] | undefined {
-    this.#outputs ??= this.spec?.outputs(this.parameters, this.data.onError as string)
+    this.#outputs ??= this.spec?.outputs(this.view as View, this.data.onError as string)
     return this.#outputs
   }
 }
 
+const [base, ai] = builtInPackages.map((name) => `${name}.`) as [string, string]
+
 function kindOf(type: string): string {
-  const dot = type.lastIndexOf('.')
-  const prefix = ['', 'ai.'][builtInPackages.indexOf(type.slice(0, dot))]
-  return prefix === undefined ? `?${type}` : prefix + type.slice(dot + 1)
+  if (type.startsWith(base)) return type.slice(base.length)
+  return type.startsWith(ai) ? `ai.${type.slice(ai.length)}` : `?${type}`
 }
 
 /** A well-formed link between two nodes that exist. As a place, it belongs to the node that it leaves. */
@@ -140,7 +141,7 @@ export class Analysis {
 
   /** The nodes of a kind that can run. */
   ofKind(kind: string): Node[] {
-    return this.nodes.filter((node) => node.kind === kind)
+    return this.once(byKind).get(kind) ?? []
   }
 
   /** Whether items can flow from one node to another. A sub-node counts as the nodes that use it. */
@@ -186,6 +187,12 @@ export function spread(from: Iterable<Node>, next: (node: Node) => Node[]): Set<
   const found = new Set(from)
   for (const node of found) for (const other of next(node)) found.add(other)
   return found
+}
+
+function byKind({ nodes }: Analysis): Map<string, Node[]> {
+  const kinds = new Map<string, Node[]>()
+  for (const node of nodes) addTo(kinds, node.kind, node)
+  return kinds
 }
 
 const walk = ({ nodes }: Analysis) => new Parameters(nodes)

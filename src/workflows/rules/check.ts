@@ -4,7 +4,7 @@ import { isRecord } from '../catalog/description.ts'
 import { Analysis } from './analysis.ts'
 import { type Issue, severities } from './issue.ts'
 import { rules } from './list.ts'
-import type { Details, Path, Place, Rule } from './rule.ts'
+import type { Details, Path, Place, Report, Rule } from './rule.ts'
 
 export interface CheckOptions {
   /** The ids of rules that are switched off. */
@@ -31,27 +31,27 @@ function issueOf(rule: Rule, { node, path }: Place, message: string, severity = 
   return { rule: rule.id, severity, ...named, path: formatPath(relative), message: redactText(message) }
 }
 
-export function findingsOf(rule: Rule, workflow: Analysis): Finding[] {
+export function findingsOf(chosen: Rule[], workflow: Analysis): Finding[] {
   const findings: Finding[] = []
-  rule.check(workflow, (place, message, details) => {
+  let rule: Rule
+  const report: Report = (place, message, details) => {
     findings.push({ ...details, issue: issueOf(rule, place, message, details?.severity), path: place.path })
-  })
+  }
+  for (rule of chosen) rule.check(workflow, report)
   return findings
 }
 
-export const activeRules = ({ off }: CheckOptions): Rule[] => rules.filter(({ id }) => !off?.includes(id))
+export const activeRules = ({ off }: CheckOptions): Rule[] =>
+  off?.length ? rules.filter(({ id }) => !off.includes(id)) : rules
 
 export const analyse = (workflow: unknown, catalog: Catalog): Analysis =>
   new Analysis(isRecord(workflow) ? workflow : {}, catalog)
 
+const rank = ({ issue }: Finding) => severities.indexOf(issue.severity)
+
 /** Errors first. Any value at all may be passed: what is malformed gives findings. */
-export function findAll(workflow: unknown, catalog: Catalog, options: CheckOptions = {}): Finding[] {
-  const analysis = analyse(workflow, catalog)
-  const rank = ({ issue }: Finding) => severities.indexOf(issue.severity)
-  return activeRules(options)
-    .flatMap((rule) => findingsOf(rule, analysis))
-    .sort((a, b) => rank(a) - rank(b))
-}
+export const findAll = (workflow: unknown, catalog: Catalog, options: CheckOptions = {}): Finding[] =>
+  findingsOf(activeRules(options), analyse(workflow, catalog)).sort((a, b) => rank(a) - rank(b))
 
 export const checkWorkflow = (workflow: unknown, catalog: Catalog, options?: CheckOptions): Issue[] =>
   findAll(workflow, catalog, options).map(({ issue }) => issue)

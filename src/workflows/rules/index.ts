@@ -116,8 +116,8 @@ const ruleList = operation({
       .join('\n'),
 })
 
-export const rulesCapability: Capability = {
+export const rulesCapability = {
   toolset: 'workflows',
   operations: [workflowValidate, workflowCheck, workflowFix, ruleList],
   settings: [rulesSettings],
-}
+} satisfies Capability

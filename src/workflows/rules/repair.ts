@@ -33,7 +33,7 @@ export function repairWorkflow<T>(given: T, catalog: Catalog, options: CheckOpti
   for (let pass = 0, before = -1; pass < maxPasses && fixes.length > before; pass++) {
     before = fixes.length
     for (const rule of repairing) {
-      const mendable = uncontested(findingsOf(rule, analysis))
+      const mendable = uncontested(findingsOf([rule], analysis))
       for (const { issue, fix } of mendable) {
         const { severity, ...where } = issue
         fix.apply()

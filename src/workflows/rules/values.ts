@@ -1,10 +1,8 @@
 import { groupsOf, isRecord, type Property } from '../catalog/description.ts'
 import type { View } from '../catalog/view.ts'
+import { maxDepth } from '../draft/limits.ts'
 import type { Node } from './analysis.ts'
 import { type Path, type Place, within } from './rule.ts'
-
-/** Parameters nested deeper than this are not read, and draw a finding. */
-export const maxDepth = 64
 
 /** One value at any depth of a node's parameters. */
 export class Value<T = unknown> implements Place {
@@ -55,17 +53,24 @@ export interface Level {
 
 export const placeOf = ({ node, at }: Level): Place => at ?? within(node, 'parameters')
 
-/** What only the editor reads, by the type of the property that holds it. */
-const editorOnly = new Map([
-  ['resourceMapper', ['schema']],
-  ['resourceLocator', ['cachedResultName', 'cachedResultUrl', '__regex']],
-  ['workflowSelector', ['cachedResultName', 'cachedResultUrl']],
+/** By the type of a property, the keys inside it that hold nothing of the user's, from its own level down. */
+const bookkeeping = new Map([
+  ['resourceMapper', [['schema', 'mappingMode']]],
+  ['resourceLocator', [['mode', 'cachedResultName', 'cachedResultUrl', '__regex']]],
+  ['workflowSelector', [['mode', 'cachedResultName', 'cachedResultUrl']]],
+  ['filter', [['options', 'combinator'], [], ['id', 'operator']]],
+  ['assignmentCollection', [[], [], ['id', 'type']]],
 ])
+
+export function addTo<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
+  const list = lists.get(key)
+  if (list) list.push(value)
+  else lists.set(key, [value])
+}
 
 /** One walk over the parameters of all enabled nodes, which follows their descriptions as n8n does. */
 export class Parameters {
-  /** All that n8n reads, objects and lists included, each before what it holds. */
-  readonly values: Value[] = []
+  /** All the text that n8n reads, at any depth. */
   readonly texts: Value<string>[] = []
   /** What n8n drops, as its level does not declare it or does not show it. `view` is that level. */
   readonly ignored: { value: Value; level: Level }[] = []
@@ -87,7 +92,7 @@ export class Parameters {
   #level(level: Level): void {
     const { node, view, at } = level
     this.levels.push(level)
-    for (const key of Object.keys(view.given)) {
+    for (const key in view.given) {
       const value = new Value(node, at, view.given, key)
       if (value.value === undefined) continue
       const property = view.property(key)
@@ -97,40 +102,45 @@ export class Parameters {
         this.ignored.push({ value, level })
         continue
       }
-      const alike = this.#byType.get(property.type)
-      if (alike) alike.push(value)
-      else this.#byType.set(property.type, [value])
-      if (property.type === 'collection' || property.type === 'fixedCollection') this.#nested(value, property, view)
+      addTo(this.#byType, property.type, value)
+      if (property.type === 'collection') this.#entries(value, property, view)
+      else if (property.type === 'fixedCollection') this.#groups(value, property, view)
       else this.#plain(value)
     }
   }
 
-  #nested(value: Value, property: Property, view: View): void {
-    const { node, value: given } = value
-    const enter = (entries: Value, group?: string) => {
-      const many = property.typeOptions?.multipleValues
-      const list = Array.isArray(entries.value) ? entries.value : []
-      for (const at of many ? list.map((_, index) => new Value(node, entries, list, index)) : [entries]) {
-        if (isRecord(at.value)) this.#level({ node, at, view: view.inside(property, at.value, group) })
-      }
-    }
-    this.values.push(value)
-    if (property.type === 'collection') enter(value)
-    else if (isRecord(given)) {
-      for (const { name } of groupsOf(property)) {
-        if (Object.hasOwn(given, name)) enter(new Value(node, value, given, name), name)
-      }
+  #groups(value: Value, property: Property, view: View): void {
+    const given = value.value
+    if (!isRecord(given)) return
+    for (const { name } of groupsOf(property)) {
+      if (given[name]) this.#entries(new Value(value.node, value, given, name), property, view, name)
     }
   }
 
-  #plain(value: Value): void {
-    const given = value.value
-    this.values.push(value)
+  #entries(value: Value, property: Property, view: View, group?: string): void {
+    const { node, value: given } = value
+    if (!property.typeOptions?.multipleValues) {
+      // A collection has no defaults, so an empty one holds nothing to check.
+      if (!isRecord(given) || (!group && Object.keys(given).length === 0)) return
+      this.#level({ node, at: value, view: view.inside(property, given, group) })
+    } else if (Array.isArray(given)) {
+      given.forEach((entry, index) => {
+        if (!isRecord(entry)) return
+        this.#level({ node, at: new Value(node, value, given, index), view: view.inside(property, entry, group) })
+      })
+    }
+  }
+
+  #plain(value: Value, skipped?: string[][], level = 0): void {
+    const given = value.value as Value['holder'] | string
     if (typeof given === 'string') this.texts.push(value as Value<string>)
     if (typeof given !== 'object' || given === null || value.depth > maxDepth) return
-    const skipped = value.property && editorOnly.get(value.property.type)
-    for (const key of Array.isArray(given) ? given.keys() : Object.keys(given)) {
-      if (!skipped?.includes(key as string)) this.#plain(new Value(value.node, value, given, key))
+    const plan = value.property ? bookkeeping.get(value.property.type) : skipped
+    const isList = Array.isArray(given)
+    for (const key in given) {
+      const kind = typeof given[key]
+      if ((kind !== 'string' && kind !== 'object') || plan?.[level]?.includes(key)) continue
+      this.#plain(new Value(value.node, value, given, isList ? Number(key) : key), plan, level + 1)
     }
   }
 }

@@ -5,8 +5,9 @@ import { nextOf } from './running.ts'
 export function loopsOf(workflow: Analysis): Set<Node>[] {
   const loops: Set<Node>[] = []
   const seen = new Set<Node>()
-  for (const node of workflow.all) {
-    if (node.incoming.length === 0 || seen.has(node) || !workflow.isUpstream(node, node)) continue
+  // Each cycle has a link to a node that stands no later in the list.
+  for (const { type, from, to: node } of workflow.links) {
+    if (type !== 'main' || node.index > from.index || seen.has(node) || !workflow.isUpstream(node, node)) continue
     const loop = spread([node], (each) => nextOf(each).filter((next) => workflow.isUpstream(next, node)))
     for (const member of loop) seen.add(member)
     loops.push(loop)

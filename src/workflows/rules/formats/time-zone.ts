@@ -38,8 +38,8 @@ export const timeZone: Rule = {
   check({ data: { settings }, parameters }, report) {
     if (isRecord(settings)) checkZone({ path: ['settings', 'timezone'] }, settings, 'timezone', report)
     for (const text of parameters.texts) {
-      const named = keys.has(text.key === 'value' ? text.parent?.key : text.key)
-      if (!named || !usingIana.test(text.node.kind) || /^UTC[+-]\d/i.test(text.value)) continue
+      if (!keys.has(text.property?.name ?? text.parent?.key)) continue
+      if (!usingIana.test(text.node.kind) || /^UTC[+-]\d/i.test(text.value)) continue
       checkZone(text, text.holder, String(text.key), report)
     }
   },

@@ -1,6 +1,11 @@
 import type { CredentialSlot } from '../../catalog/description.ts'
 import type { Analysis, Node } from '../analysis.ts'
 
-/** The credentials that each known node uses with its present settings. */
+/** The credentials that each known node which may have any uses with its present settings. */
 export const credentialsOf = ({ nodes }: Analysis): [Node, CredentialSlot[]][] =>
-  nodes.flatMap((node) => (node.spec ? [[node, node.spec.credentials(node.parameters)]] : []))
+  nodes
+    .filter(
+      ({ spec, data, view }) =>
+        spec?.description.credentials || (spec && data.credentials) || view?.given.authentication,
+    )
+    .map((node) => [node, node.spec?.credentials(node.view ?? {}) ?? []])

@@ -6,12 +6,15 @@ import { placeOf } from '../values.ts'
 
 const requiredNames = new WeakMap<Map<string, Property[]>, string[]>()
 
-const isRequired = ({ required, typeOptions }: Property) => required || typeOptions?.minRequiredFields
+const isRequired = ({ required, type, typeOptions }: Property) =>
+  type === 'fixedCollection' ? typeOptions?.minRequiredFields : required && type !== 'boolean' && type !== 'number'
 
 function requiredIn(declared: Map<string, Property[]>): string[] {
-  const names =
-    requiredNames.get(declared) ?? [...declared].flatMap(([name, all]) => (all.some(isRequired) ? name : []))
-  requiredNames.set(declared, names)
+  let names = requiredNames.get(declared)
+  if (!names) {
+    names = [...declared.keys()].filter((name) => declared.get(name)?.some(isRequired))
+    requiredNames.set(declared, names)
+  }
   return names
 }
 
@@ -31,7 +34,7 @@ function isMissing({ type, typeOptions }: Property, value: unknown): boolean {
     case 'json':
       return value === '' || (Array.isArray(value) && value.length === 0)
     case 'fixedCollection':
-      return Boolean(typeOptions?.minRequiredFields) && isEmpty(value)
+      return isEmpty(value)
     default:
       return false
   }
@@ -47,7 +50,8 @@ export const requiredParameter: Rule = {
       const { view, at } = level
       if ((at?.property ?? at?.parent?.property)?.type === 'collection') continue
       for (const name of requiredIn(view.declared)) {
-        const property = view.property(name)
+        const given = view.given[name]
+        const property = typeof given === 'string' && given !== '' ? undefined : view.property(name)
         if (!property || !isRequired(property) || !isMissing(property, view.value(name))) continue
         const choices = choicesOf(property).map(({ value }) => value)
         const advice = choices.length > 0 ? `Set it to one of ${listed(choices)}.` : 'Set it.'

@@ -3,7 +3,7 @@ import { setTo } from '../fixes.ts'
 import { aType, convertsTo, fixedText, isComputed, isEmpty, literalIn } from '../literal.ts'
 import type { Report, Rule } from '../rule.ts'
 import { quote } from '../suggest.ts'
-import { maxDepth, type Value } from '../values.ts'
+import type { Declared, Value } from '../values.ts'
 
 function checkSwitch(value: Value, report: Report): void {
   const { key, holder, value: given } = value
@@ -24,31 +24,37 @@ function checkList(value: Value, report: Report): void {
   })
 }
 
+/** Checks a value that n8n converts, such as a number, a date or a parameter with a type of its own. */
+function checkConverted(value: Value, wanted: string, report: Report): void {
+  const given = value.value
+  const fixed = typeof given === 'string' ? fixedText(given) : given
+  if (isEmpty(fixed, 1) || given === value.property?.default || convertsTo(wanted, fixed)) return
+  report(value, `${value.key} must be ${aType(wanted)}, not ${quote(given)}.`)
+}
+
+function checkText(value: Declared, report: Report): void {
+  const { key, property, value: given } = value
+  if (property.validateType && property.validateType !== 'string') checkConverted(value, property.validateType, report)
+  // A value that is only passed on, such as a field of a request's body, may be anything.
+  else if (typeof given === 'object' && !isEmpty(given) && !/value$/i.test(property.name)) {
+    const advice = isRecord(given) && given.__rl ? 'Give the value alone.' : 'For JSON, put it in a string.'
+    report(value, `${key} must be text, not ${quote(given)}. ${advice}`)
+  }
+}
+
 export const valueType: Rule = {
   id: 'value-type',
   severity: 'error',
   description: 'A fixed value is of the type that its parameter takes: a switch, a number, a date, text or a list.',
   repair: 'Takes true and false out of quotes, and puts a single value in a list.',
   check({ parameters }, report) {
-    for (const value of parameters.values) {
-      const { property, key, value: given } = value
-      if (value.depth > maxDepth && typeof given === 'object')
-        report(value, `This is nested over ${maxDepth} levels deep.`)
-      if (!property || given === property.default) continue
-      const { type, typeOptions, validateType } = property
-      if (type === 'boolean') checkSwitch(value, report)
-      else if (type === 'multiOptions' || (typeOptions?.multipleValues && /^(string|number|options)$/.test(type))) {
-        checkList(value, report)
-      } else if (isEmpty(given, 1)) continue
-      else if (type === 'string' && typeof given === 'object' && !/^(object|array)$/.test(validateType ?? '')) {
-        const advice = isRecord(given) && given.__rl ? 'Give the value alone.' : 'For JSON, put it in a string.'
-        // A value that is only passed on, such as a field of a request's body, may be anything.
-        if (!/value$/i.test(property.name)) report(value, `${key} must be text, not ${quote(given)}. ${advice}`)
-      } else {
-        const wanted = type === 'number' || type === 'dateTime' ? type : validateType
-        const fixed = typeof given === 'string' ? fixedText(given) : given
-        if (!wanted || fixed === '' || convertsTo(wanted, fixed) || (type === 'json' && wanted !== 'array')) continue
-        report(value, `${key} must be ${aType(wanted)}, not ${quote(given)}.`)
+    for (const value of parameters.ofType('boolean')) checkSwitch(value, report)
+    for (const value of parameters.ofType('multiOptions')) checkList(value, report)
+    for (const type of ['string', 'number', 'dateTime', 'options']) {
+      for (const value of parameters.ofType(type)) {
+        if (value.property.typeOptions?.multipleValues) checkList(value, report)
+        else if (type === 'string') checkText(value, report)
+        else if (type !== 'options') checkConverted(value, type, report)
       }
     }
   },
