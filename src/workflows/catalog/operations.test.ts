@@ -13,7 +13,7 @@ test('over MCP, a need leads to a signature with nested parameters, an output an
 })
 
 test.each([
-  ['when a new email arrives', 'gmailTrigger', undefined],
+  ['when a new email arrives in gmail', 'gmailTrigger', undefined],
   ['let the agent read rows from postgres', 'postgresTool', 'select'],
   ['turn an array into separate items', 'splitOut', undefined],
   ['mark an email as read in gmail', 'gmail', 'message.markAsRead'],

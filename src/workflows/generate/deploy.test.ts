@@ -81,7 +81,7 @@ test('replace changes what was asked, keeps the rest, hides secrets and goes liv
   // The script needs this home's marker for the secret.
   const home = folder()
   const env = { ...n8n.env, FLOWJIG_HOME: home }
-  const changed = (await cli(['get', id], { env })).stdout.replace('greeting:', 'message:')
+  const changed = (await cli(['get', id], { env })).stdout.replace('greeting', 'message')
   const broken = changed.replace('$json.text', "$('Nowhere').item.json.text")
   const model = await anthropicServer([changed, withSample(broken), withSample(changed), withSample(changed)])
   const replace = (...flags) =>

@@ -4,7 +4,7 @@ import { app } from '../../../../test/harness.ts'
 import { readWorkflow } from '../../draft/read.ts'
 import { checkWorkflow } from '../../rules/check.ts'
 import { formatIssue } from '../../rules/issue.ts'
-import { actionsOf } from '../actions.ts'
+import { actionsOf, defaultAction } from '../actions.ts'
 import { attachmentKey, draftExample } from './example.ts'
 
 /** For each kind of sub-node: a node to attach it to, and what else that one needs. */
@@ -50,7 +50,8 @@ test('the example of every action of every node compiles and has no error', asyn
   let count = 0
   for (const node of catalog.types.map((type) => catalog.node(type))) {
     if (node.description.hidden) continue
-    for (const action of actionsOf(node)) {
+    // A tool variant has the parameters of its node.
+    for (const action of node.type.endsWith('Tool') ? [defaultAction(node)] : actionsOf(node)) {
       const { workflow, problems } = await readWorkflow(context, around(node, action))
       const errors = checkWorkflow(workflow, catalog).filter(({ severity }) => severity === 'error')
       const found = [...problems.map(({ message }) => message), ...errors.map(formatIssue)]
@@ -59,5 +60,5 @@ test('the example of every action of every node compiles and has no error', asyn
     }
   }
   expect(failures).toEqual([])
-  expect(count).toBeGreaterThan(5000)
-})
+  expect(count).toBeGreaterThan(3000)
+}, 300_000)

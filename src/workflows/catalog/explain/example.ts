@@ -52,7 +52,8 @@ function sample(property: Property, view: View, node: NodeType): unknown {
   const { name, type, typeOptions } = property
   const field = /^[a-z_]\w*$/i.test(name) ? name : 'value'
   const input = /Tool$/.test(node.type) ? `{{ $fromAI('${field}') }}` : `{{ $json.${field} }}`
-  const text = node.isTrigger || property.noDataExpression ? 'example' : input
+  const fixed = /url$/i.test(name) ? 'https://example.com' : 'example'
+  const text = node.isTrigger || property.noDataExpression ? fixed : input
   const many = (value: unknown) => (typeOptions?.multipleValues ? [value] : value)
   const choice = choicesOf(property).find((each) => view.shows(each) && each.value !== '')?.value
   switch (type) {
@@ -122,20 +123,25 @@ export function exampleOf(catalog: Catalog, node: NodeType, action: Action): { l
   const type = catalog.shortName(node.type) + version
   return {
     line: `${type.startsWith('@') ? JSON.stringify(type) : type}: ${inline(parameters)}`,
-    needs: [...new Set(needs)],
+    needs,
   }
 }
 
 /** The node as entries of a draft's `nodes`, with the sub-nodes that it cannot do without. */
 export function draftExample(catalog: Catalog, node: NodeType, action: Action, name: string): string {
   const { line, needs } = exampleOf(catalog, node, action)
-  const attached = needs.map((kind) => {
+  const attached = [...new Set(needs)].map((kind) => {
     const key = attachmentKey(kind)
     const sub = catalog.node(catalog.resolve(usualAttachments[kind] ?? '') ?? '')
     const fitting =
       sub && actionsOf(sub).find(({ parameters }) => sub.outputs(parameters)?.some(({ type }) => type === kind))
-    const label = key.replace(/^./, (first) => first.toUpperCase())
-    return { line: `  ${key}: ${label}`, nodes: sub && fitting ? [draftExample(catalog, sub, fitting, label)] : [] }
+    const labels = needs
+      .filter((each) => each === kind)
+      .map((_, at) => `${key[0]?.toUpperCase()}${key.slice(1)}${at ? at + 1 : ''}`)
+    return {
+      line: `  ${key}: ${inline(labels.length > 1 ? labels : labels[0])}`,
+      nodes: labels.flatMap((label) => (sub && fitting ? draftExample(catalog, sub, fitting, label) : [])),
+    }
   })
   return [
     `${name}:`,

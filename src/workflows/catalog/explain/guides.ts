@@ -25,6 +25,7 @@ const select: Guide = {
   example: { table: 'orders', where: [{ column: 'id', value: '{{ $json.id }}' }] },
   output: 'one item for each row',
 }
+const matching: Guide = { example: { filters: [{ keyName: 'email', keyValue: '{{ $json.email }}' }] } }
 const prompted = { promptType: 'define', text: 'Summarize: {{ $json.text }}' }
 const parsed = { jsonSchemaExample: { title: 'text', score: 5 } }
 const fileInData = 'the file is in the binary field data'
@@ -143,6 +144,12 @@ const guides: Record<string, Guide> = {
     note: 'A key is "Name|type", and the type picks the value field: rich_text takes textContent, url takes urlValue.',
   },
   'googleSheets:sheet.read': { output: 'one item for each row, by column name, with row_number' },
+  ...Object.fromEntries(
+    ['get', 'update', 'upsert', 'deleteRows', 'rowExists', 'rowNotExists'].map((each) => [
+      `dataTable:row.${each}`,
+      matching,
+    ]),
+  ),
   'postgres:executeQuery': sql,
   'mySql:executeQuery': sql,
   'postgres:select': select,
