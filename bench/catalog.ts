@@ -66,40 +66,43 @@ for (const { name, type, typeVersion, parameters } of nodes) {
 }
 
 const ours = await flowjig()
-const servers = options.peer ? [ours, await n8nMcp(options.peer, catalog)] : [ours]
+for (const [set, needs] of Object.entries({ 'tuning needs': own('needs'), 'node names': [...named.values()] })) {
+  if (needs.length === 0) continue
+  const times: number[] = []
+  const count = { first: 0, three: 0, action: 0 }
+  for (const { text, wanted } of needs) {
+    const found = await timed(times, () => ours.search(text))
+    const among = (most: number, byAction: boolean) =>
+      Number(found.slice(0, most).some((each) => serves(each, wanted.flat(), byAction)))
+    count.first += among(1, false)
+    count.three += among(3, false)
+    count.action += among(1, true)
+    if (options.misses && !among(3, false)) console.log(`${text}: not ${wanted}`)
+  }
+  const [first, three, action] = Object.values(count).map((each) => share(each, needs.length))
+  console.log(
+    `search, ${set}: first ${first}, in three ${three}, first with its operation ${action}, ${median(times)} ms`,
+  )
+}
+
+const servers = options.peer ? [ours, await n8nMcp(options.peer)] : [ours]
 const offered = catalog.types.filter((type) => isOffered(type) && !type.endsWith('Tool'))
 const used = nodes.map(({ type }) => type).filter((type) => offered.includes(type))
-const rows = new Map<string, Record<string, unknown>>()
-for (const server of servers) {
-  const put = (row: string, value: unknown) => rows.set(row, { ...rows.get(row), [server.name]: value })
-  const [searching, getting]: [number[], number[]] = [[], []]
-  for (const [set, needs] of Object.entries({ 'tuning needs': own('needs'), 'node names': [...named.values()] })) {
-    if (needs.length === 0) continue
-    const counts = { first: 0, 'in three': 0, 'first, with its operation': 0 }
-    for (const {
-      text,
-      wanted: [labels = []],
-    } of needs) {
-      const found = await timed(searching, () => server.search(text))
-      const among = (most: number, byAction: boolean) =>
-        Number(found.slice(0, most).some((each) => serves(each, labels, byAction)))
-      counts.first += among(1, false)
-      counts['in three'] += among(3, false)
-      counts['first, with its operation'] += among(1, true)
-      if (options.misses && server === ours && !among(3, false)) console.log(`${text}: not ${labels}`)
-    }
-    for (const [how, count] of Object.entries(counts))
-      if (server === ours || !how.includes('operation')) put(`search, ${set}: ${how}`, share(count, needs.length))
-  }
-  const tokens = new Map<string, number>()
-  for (const type of offered) tokens.set(type, countTokens(await timed(getting, () => server.get(type))))
-  put('get: mean tokens', mean([...tokens.values()]))
-  if (used.length > 0) put('get: mean tokens, weighted by use', mean(used.map((type) => tokens.get(type) ?? 0)))
-  put('get: most tokens', Math.max(...tokens.values()))
-  put('search: median ms', median(searching))
-  put('get: median ms', median(getting))
+const lookUps = servers.map((server) => ({ server, tokens: new Map<string, number>(), times: [] as number[] }))
+// The servers take turns, so that a busy machine slows both.
+for (const type of offered) {
+  for (const { server, tokens, times } of lookUps)
+    tokens.set(type, countTokens(await timed(times, () => server.get(type))))
 }
-console.table(Object.fromEntries(rows))
+console.table(
+  lookUps.map(({ server, tokens, times }) => ({
+    [`get, ${offered.length} nodes`]: server.name,
+    'mean tokens': mean([...tokens.values()]),
+    'weighted by use': mean(used.map((type) => tokens.get(type) ?? 0)),
+    most: Math.max(...tokens.values()),
+    'median ms': median(times),
+  })),
+)
 
 const readRequests = (path: string): Labelled[] =>
   /\.ya?ml$/.test(path)
@@ -112,7 +115,7 @@ const sets = [
 ]
 for (const [name, requests] of sets) {
   const [tokens, times]: [number[], number[]] = [[], []]
-  const count = { needed: 0, types: 0, actions: 0, whole: 0 }
+  const count = { needed: 0, types: 0, actions: 0, signatures: 0, whole: 0 }
   for (const { text, wanted } of requests) {
     tokens.push(countTokens(await timed(times, () => ours.prompt(text))))
     const { nodes } = await runtime.invoke(
@@ -125,13 +128,16 @@ for (const [name, requests] of sets) {
     count.needed += wanted.length
     count.types += wanted.length - missed(false).length
     count.actions += wanted.length - missed(true).length
+    count.signatures += wanted.filter((labels) =>
+      nodes.some((node) => node.signature && serves(node, labels, true)),
+    ).length
     count.whole += Number(missed(true).length === 0)
     if (options.misses && missed(true).length > 0) console.log(`${text}\n  lacks ${missed(true).join(' ')}`)
   }
   console.log(`prompt, ${name}: ${mean(tokens)} tokens on average, ${Math.max(...tokens)} at most, ${median(times)} ms`)
   if (count.needed === 0) continue
   console.log(
-    `  needed nodes ${share(count.types, count.needed)}, with their operation ${share(count.actions, count.needed)}; requests with all ${share(count.whole, requests.length)}`,
+    `  needed nodes ${share(count.types, count.needed)}, with their operation ${share(count.actions, count.needed)}, with its signature ${share(count.signatures, count.needed)}; requests with all ${share(count.whole, requests.length)}`,
   )
 }
 await Promise.all([runtime.close(), ...servers.map((server) => server.close())])

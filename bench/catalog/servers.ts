@@ -2,14 +2,6 @@ import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
-import type { Catalog } from '../../src/workflows/catalog/catalog.ts'
-
-export interface Server {
-  name: string
-  search(query: string): Promise<{ type: string; operation?: string }[]>
-  get(type: string): Promise<string>
-  close(): Promise<void>
-}
 
 async function start(args: string[], env: Record<string, string> = {}) {
   const client = new Client({ name: 'bench', version: '1' })
@@ -28,22 +20,21 @@ async function start(args: string[], env: Record<string, string> = {}) {
 }
 
 /** The built `flowjig mcp`. */
-export async function flowjig(): Promise<Server & { prompt(description: string): Promise<string> }> {
+export async function flowjig() {
   const { call, close } = await start([fileURLToPath(new URL('../../dist/cli.js', import.meta.url)), 'mcp'])
   return {
     name: 'Flowjig',
     close,
-    prompt: (description) => call('workflow_prompt', { description }),
-    get: (type) => call('node_get', { type }),
-    search: async (query) =>
+    prompt: (description: string) => call('workflow_prompt', { description }),
+    get: (type: string) => call('node_get', { type }),
+    search: async (query: string) =>
       [...(await call('node_search', { query })).matchAll(/^([^\s:]+)(?: (\S+))?: /gm)].map(
         ([, type = '', operation]) => ({ type, operation }),
       ),
   }
 }
 
-/** An installed n8n-mcp, asked for n8n's own nodes only, as Flowjig knows no others. */
-export async function n8nMcp(folder: string, catalog: Catalog): Promise<Server> {
+export async function n8nMcp(folder: string) {
   const env = {
     MCP_MODE: 'stdio',
     LOG_LEVEL: 'error',
@@ -54,16 +45,6 @@ export async function n8nMcp(folder: string, catalog: Catalog): Promise<Server> 
   return {
     name: 'n8n-mcp',
     close,
-    get: (type) => call('get_node', { nodeType: type.replace(/^(@n8n\/)?n8n-/, '') }),
-    async search(query) {
-      const text = await call('search_nodes', { query, limit: 20, source: 'core' })
-      const types = [...text.matchAll(/"nodeType": ?"([^"]+)"/g)].map(([, type = '']) =>
-        catalog.shortName(catalog.resolve(type) ?? type),
-      )
-      // It lists tool variants beside their nodes, which is not held against it.
-      return [...new Set(types.map((type) => (/^tool|agent/i.test(query) ? type : type.replace(/Tool$/, ''))))].map(
-        (type) => ({ type }),
-      )
-    },
+    get: (type: string) => call('get_node', { nodeType: type.replace(/^(@n8n\/)?n8n-/, '') }),
   }
 }

@@ -21,16 +21,23 @@ export const workflowPrompt = operation({
   output: z.object({
     prompt: z.string(),
     nodes: z
-      .array(z.object({ type: z.string(), operation: z.string().optional() }))
+      .array(
+        z.object({
+          type: z.string(),
+          operation: z.string().optional(),
+          signature: z.boolean().describe('False where only an example is shown.'),
+        }),
+      )
       .describe('The nodes that it describes.'),
   }),
   async handler({ description }, context) {
     const [{ writePrompt }, { syncIfAtHand }] = await Promise.all([import('./prompt.ts'), import('./at-hand.ts')])
     await syncIfAtHand(context)
     const { prompt, picks, catalog } = await writePrompt(context, description)
-    const nodes = picks.map(({ node, action }) => ({
+    const nodes = picks.map(({ node, action, signature }) => ({
       type: catalog.shortName(node.type),
       operation: action.id || undefined,
+      signature,
     }))
     const next =
       'For other nodes or a parameter shown as …, use node_search and node_get. Then workflow_trial with sample input, and workflow_deploy.'

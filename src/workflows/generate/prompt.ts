@@ -1,5 +1,6 @@
 import type { Context } from '../../core/operation.ts'
 import type { Catalog } from '../catalog/catalog.ts'
+import { exampleOf } from '../catalog/explain/example.ts'
 import { briefNode } from '../catalog/explain/explain.ts'
 import { loadCatalog } from '../catalog/load.ts'
 import { finderFor, type Pick } from '../catalog/search/finder.ts'
@@ -29,7 +30,7 @@ const seldom: [type: RegExp, parameter: string, wording: RegExp][] = [
   [/lmChatOpenAi/, 'builtInTools', /web search|code interpreter/i],
 ]
 
-/** Signatures in about `room` characters: each needed node, as briefly as it takes, then spare ones while they fit. */
+/** Each needed node with its signature; in what is left of `room`, the spare ones' examples, and then their signatures. */
 function describeNodes(catalog: Catalog, needed: Pick[], spare: Pick[], request: string, room: number) {
   const brief = (pick: Pick, each: number) => {
     const settled = seldom.filter(([type, , wording]) => type.test(pick.node.type) && !wording.test(request))
@@ -44,14 +45,21 @@ function describeNodes(catalog: Catalog, needed: Pick[], spare: Pick[], request:
   let texts: string[] = []
   for (const each of [600, 400, 200]) {
     texts = needed.map((pick) => brief(pick, each))
-    if (size(texts) <= room * 0.8) break
+    if (size(texts) <= room * 0.6) break
   }
-  const picks = [...needed]
+  const picks = needed.map((pick) => ({ ...pick, signature: true }))
   for (const pick of spare) {
-    const more = brief(pick, 300)
-    if (size([...texts, more]) > room) continue
-    texts.push(more)
-    picks.push(pick)
+    const text = exampleOf(catalog, pick.node, pick.action).line
+    if (size([...texts, text]) > room) break
+    texts.push(text)
+    picks.push({ ...pick, signature: false })
+  }
+  for (const [at, pick] of picks.entries()) {
+    const text = pick.signature ? undefined : brief(pick, 300)
+    if (!text) continue
+    if (size(texts) + text.length - (texts[at] as string).length > room) break
+    texts[at] = text
+    pick.signature = true
   }
   return { picks, text: texts.join('\n') }
 }

@@ -14,6 +14,8 @@ const details = [
 ] as const
 type Detail = (typeof details)[number]
 
+const longestSignature = 1800
+
 const typeWords: Record<string, string> = {
   boolean: 'bool',
   dateTime: 'date',
@@ -168,7 +170,13 @@ export function signatureOf(node: NodeType, action: Action, { room, levels, sett
     longest.text = write(longest.property, ++longest.level)
   }
   const cut = entries.filter(({ property, text }) => text !== write(property, 0)).map(({ property }) => property.name)
-  return { lines: lines(), cut: [...new Set(cut)] }
+  // One node, uProc, has a setting with hundreds of choices, each with parameters of its own.
+  let length = 0
+  const kept = lines().filter((line, at) => {
+    length += line.length
+    return at === 0 || only || length <= longestSignature
+  })
+  return { lines: kept.length < lines().length ? [...kept, '…'] : kept, cut: capped([...new Set(cut)], 8) }
 }
 
 /** An output item's fields, as deep as fits in about `room` characters. Types other than text are named. */

@@ -8,7 +8,7 @@ const termsOf = (text: string) => wordsOf(text).map(termOf)
 const verbs = [
   'send post notify alert tell message ping email mail text dm announce share publish tweet forward reply answer warn remind',
   'create add insert append new log save store record write put open file make book schedule upload push copy register track upsert sync subscribe archive submit raise start',
-  'get read fetch look lookup find list search select retrieve load pull check query download count export see view scan',
+  'get read fetch look lookup find list search select retrieve load pull check query download count export see view go',
   'update edit change set modify mark move rename',
   'delete remove drop clear archive purge erase',
 ].map((line) => new Set(termsOf(line)))
@@ -16,7 +16,7 @@ const verbs = [
 /** What people say, and what n8n's labels say for it. */
 const sayings: [RegExp, string][] = [
   [/\b(upsert|or update|or create|if it exists|if not add|sync)\b/i, 'upsert create update insert'],
-  [/\b(approv\w+|confirmation|sign-?off)\b/i, 'wait response'],
+  [/\b(approv\w+|sign-?off|(my|their|an?) ok(ay)?|to confirm)\b/i, 'wait response'],
   [
     /\b(all|every|list|unread|recent|latest|today's|tomorrow's|open \w+s|(rows|records|events|issues|emails|messages|tasks|orders|deals|contacts|cards|tickets|meetings|files|charges|invoices|customers|users|items|posts|products|payments|leads|pages))\b/i,
     'many',
@@ -33,26 +33,27 @@ const sayings: [RegExp, string][] = [
   [/\b(react|emoji)\b/i, 'add reaction'],
   [/\b(objects?|attachments?|documents?|pdfs?|csv|json|backups?)\b/i, 'file'],
   [/\b(older than|expired)\b/i, 'execute query'],
+  [/\barchive\b/i, 'remove label'],
   [/\b(prs?)\b/i, 'pull request'],
 ]
 
-/** Where an app has several actions with the same verb, the ones that people mostly mean. */
+/** The most used apps, each with its most used actions in order. */
 const usual: Record<string, string> = {
-  slack: 'message.post channel.history',
-  gmail: 'message.send message.getAll',
-  googleSheets: 'sheet.append sheet.read sheet.update sheet.delete',
+  slack: 'message.post channel.history file.upload message.sendAndWait',
+  gmail: 'message.send message.getAll message.reply message.addLabels message.markAsRead draft.create',
+  googleSheets: 'sheet.append sheet.read sheet.update sheet.appendOrUpdate sheet.delete',
   microsoftExcel: 'worksheet.append worksheet.readRows',
   microsoftOutlook: 'message.send message.getAll',
   microsoftTeams: 'channelMessage.create',
-  postgres: 'insert select',
-  mySql: 'insert select',
+  postgres: 'insert select executeQuery update upsert',
+  mySql: 'insert select executeQuery update upsert',
   discord: 'message.send',
   telegram: 'message.sendMessage',
   notion: 'databasePage.create databasePage.getAll databasePage.update',
-  airtable: 'record.create record.search',
-  supabase: 'row.create row.getAll',
+  airtable: 'record.create record.search record.update record.upsert',
+  supabase: 'row.create row.getAll row.update',
   googleDrive: 'file.upload file.download fileFolder.search',
-  googleCalendar: 'event.create event.getAll',
+  googleCalendar: 'event.create event.getAll event.update',
   hubspot: 'contact.upsert contact.search',
   github: 'issue.create repository.getIssues',
   awsS3: 'file.upload file.download',
@@ -69,6 +70,12 @@ const usual: Record<string, string> = {
   stripe: 'charge.getAll',
   shopify: 'order.getAll',
 }
+
+export const favouritesOf = (type: string): string[] | undefined =>
+  usual[type.replace(/^n8n-nodes-base\.|(Tool|Trigger)$/g, '')]?.split(' ')
+
+/** Whether it is one of the most used apps, and so the better guess where a text names none. */
+export const isCommon = (type: string): boolean => favouritesOf(type) !== undefined
 
 const kindsOf = (terms: string[]) => verbs.filter((kind) => terms.some((term) => kind.has(term)))
 
@@ -93,7 +100,7 @@ export function chooseAction(node: NodeType, text: string): Choice[] {
   // Many verbs are nouns too ("message", "file", "record"), so the first one leads.
   const leading = said.find((term) => kindsOf([term]).length > 0)
   const [wanted, mentioned] = [kindsOf(leading ? [leading] : []), kindsOf(said)]
-  const favourites = usual[node.type.replace(/^n8n-nodes-base\.|Tool$/g, '')]?.split(' ') ?? []
+  const favourites = favouritesOf(node.type) ?? []
   const labels = actionsOf(node).map(({ label }) => termsOf(label).filter((term) => !own.has(term)))
   const worth = (term: string) =>
     labels.filter((label) => label.includes(term)).length <= labels.length / 8 ? 2.5 : 1.5
@@ -107,7 +114,13 @@ export function chooseAction(node: NodeType, text: string): Choice[] {
         (terms.has(verb) ? (kinds.length > 0 ? 0.5 : 4) : 0)
       const nouns = [...new Set(rest)]
       const matched = nouns.filter((term) => terms.has(term))
-      const prior = favourites.includes(action.id) ? 2.2 : action.isDefault ? 0.8 : 0
+      const prior = favourites.includes(action.id)
+        ? favourites.indexOf(action.id) < 2
+          ? 2.2
+          : 1.6
+        : action.isDefault
+          ? 0.8
+          : 0
       const score = matched.reduce(
         (sum, term) => sum + worth(term),
         verbScore + prior - 0.8 * Math.min(2, nouns.length - matched.length),
@@ -115,7 +128,9 @@ export function chooseAction(node: NodeType, text: string): Choice[] {
       return {
         action,
         score,
-        exact: verbScore >= 3 && (matched.length > 0 || (verb === leading && /\b(it|them)\b/.test(text))),
+        exact:
+          verbScore >= 3 &&
+          (matched.length > 0 || (verb === said[0] && (kinds.length === 0 || /\b(it|them)\b/.test(text)))),
       }
     })
     .sort((a, b) => b.score - a.score)

@@ -13,7 +13,7 @@ const triggers = {
   webhook: String.raw`web ?hooks?|(an?|expose|create|build) (\w+ ){0,2}endpoint|(incoming|receives?|accepts?|on|listens? for) (an? )?(http|post|get|json|api|request)( request| call)?s?|callback|posted|(post|get|put) (to )?/[\w/:-]+|^(take|accept|receive|given)`,
   formTrigger: '(?<!(google|jot|type) ?)forms?(?![- ](data|encoded|urlencoded))|questionnaire',
   chatTrigger:
-    'chat ?bot|chat (widget|interface|window|agent|assistant|trigger)|chat with|(in|via|through|from) (a |the )?chat|a chat message (arrives|is received)',
+    '^an? (\\w+ )?chat|chat ?bot|chat (widget|interface|window|agent|assistant|trigger)|chat with|(in|via|through|from) (a |the )?chat|a chat message (arrives|is received)',
   errorTrigger: String.raw`(workflow|execution|automation)s? (\w+ )?(fails?|errors?|crash\w*|breaks?)|error (workflow|handler|trigger)|failed (workflow|execution)`,
   executeWorkflowTrigger:
     '(called|invoked|triggered|started) (by|from) (an?other|other|a parent) workflows?|(reusable|as a) sub-?workflow',
@@ -30,9 +30,10 @@ const flow = {
   switch:
     'route[sd]?|routing|switch|depending on|based on (its|the|their)|according to (its|the)|(several|multiple|different|three|four) (branches|paths|ways)|for anything else',
   filter: String.raw`filter\w*|keep (only|those|the ones|items)|only (keep|those|the|items|for|ones)|(drop|skip|ignore|discard|exclude|leave out) (?!duplic)\w+|(those|ones) (that|whose|with|where)`,
-  'merge:combine': 'merge|join|combine (the )?(two|both|data|results|them)|match (them|up)|wait for both',
-  splitInBatches: String.raw`batch\w*|loop\w*|iterate|one (at a time|by one)|\w+ at a time|chunks of|rate[- ]limit\w*`,
-  wait: String.raw`wait(?! for (\w+ )?(both|approval|response))|paus\w+|delay\w*|sleep\w*|${unit} later(?! as)|after (\d+|an?|one|two|three) ${unit}`,
+  'merge:combine':
+    'merge|join|combine (the )?(two|both|data|results|them)|match (them|up)|wait for both|in parallel|both (results|lists|sources)',
+  splitInBatches: String.raw`batch\w*|loop\w*|iterate|go through|one (at a time|by one)|\w+ at a time|chunks of|rate[- ]limit\w*`,
+  wait: String.raw`wait(s|ing)?(?! for (\w+ )?(both|approval|response))|paus\w+|delay\w*|sleep\w*|${unit} later(?! as)|after (\d+|an?|one|two|three) ${unit}`,
   stopAndError: '(throw|raise) (an? )?(error|exception)|(stop|fail|abort)( the \\w+)? with (an? )?(\\w+ )?error|abort',
   executeWorkflow:
     '(call|run|execute|start|trigger|invoke)s? (an?other|a different|a second|the \\w+) workflow|sub-?workflow',
@@ -56,7 +57,7 @@ const data = {
   compareDatasets: 'compare|diff|differences between|reconcile|in sync',
   dateTime: `(format|parse|convert|round) (\\w+ ){0,2}(date|timestamp)s?|(add|subtract) (\\w+ )?${unit}|time ?zones?|(days|hours) between (two|the)|iso date`,
   renameKeys: 'rename (\\w+ ){0,2}(keys?|fields?|columns?)',
-  'html:extractHtmlContent': String.raw`scrap(e|ing)|css selectors?|html page|(parse|extract|from) (\w+ ){0,3}(html|web ?page)|h1|href`,
+  'html:extractHtmlContent': String.raw`scrap(e|ing)|css selectors?|html page|(parse|extract|from) (\w+ ){0,3}(html|web ?page)|h1|href|(web ?|product |the )page's|on (a|the) (web ?)?(page|site)`,
   'html:convertToHtmlTable': 'html table',
   'markdown:markdownToHtml': 'markdown (in)?to html|render markdown',
   'markdown:htmlToMarkdown': '(html|page) (in)?to markdown',

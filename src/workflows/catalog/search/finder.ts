@@ -9,7 +9,7 @@ import { type Action, actionsOf } from '../actions.ts'
 import type { Catalog } from '../catalog.ts'
 import type { NodeType } from '../node-type.ts'
 import { Apps, namesOf } from './apps.ts'
-import { chooseAction } from './choose.ts'
+import { chooseAction, isCommon } from './choose.ts'
 import { cuesIn } from './cues.ts'
 
 /** Raised with any change to what is indexed. */
@@ -70,7 +70,10 @@ export class Finder {
         const fits =
           !this.catalog.has(type.endsWith('Trigger') ? type.slice(0, -7) : `${type}Trigger`) ||
           type.endsWith('Trigger') === event
-        return { type, score: ((scores.get(type) ?? 0) + (bonuses.get(type) ?? 0)) * (fits ? 1 : 0.55) }
+        return {
+          type,
+          score: ((scores.get(type) ?? 0) * (isCommon(type) ? 1.3 : 1) + (bonuses.get(type) ?? 0)) * (fits ? 1 : 0.55),
+        }
       })
       .sort((a, b) => b.score - a.score)
       .slice(0, limit)

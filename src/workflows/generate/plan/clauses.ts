@@ -16,7 +16,7 @@ export const withoutQuotes = (request: string): string =>
 const breaks =
   /[.;:!?](?:\s|$)|\n|,\s|\s(?:and|then|->|→)\s|\s(?=(?:when|whenever|every time|each time|as soon as)\s)|$/gi
 const abilities =
-  /\b(can|able to|access to|tools?|allowed to|let it|give (it|the agent|an agent))\b[^.;\n]*?(?=[.;\n]|\bthen\b|$)/gi
+  /\b(can|able to|access to|tools?|allowed to|using (our|my|the)|that (uses|looks|searches|queries|reads|checks)|let it|give (it|the agent|an agent))\b[^.;\n]*?(?=[.;\n]|\bthen\b|$)/gi
 
 /** The steps of a request. */
 export function clausesOf(request: string, hasAgent: boolean): Clause[] {
@@ -55,10 +55,11 @@ function wordingFor(text: string, { at }: Mention, all: Mention[], borrowed: str
   const before = previous < 0 ? text.slice(0, at) : text.slice(previous, at).replace(/^\S+/, '')
   const own = before + text.slice(at, next)
   const isTarget = follows(text, at, 'to|into')
+  const isTransfer = /^\W*(sync|copy|move|back ?up|export|import|mirror)/i.test(text)
   const feedsAnother = starts.some((each) => each > at && follows(text, each, 'to|into'))
   if (isTarget)
-    return /^\W*(sync|copy|move|back ?up|export|import|mirror)/i.test(text) || !hasVerb(own)
-      ? `${previous < 0 ? borrowed : ''} add send ${own}`
+    return isTransfer || !hasVerb(own)
+      ? `${isTransfer ? '' : borrowed} store notify ${isTransfer || previous < 0 ? '' : text.slice(0, previous)} ${own}`
       : own
   const isSource = follows(text, at, 'from')
     ? !/\b(delete|remove|download)/i.test(before)
@@ -87,10 +88,16 @@ export function usesIn(request: string, clauses: Clause[], apps: Apps): Use[] {
     const first = Math.min(...all.map(({ at }) => at))
     return all.map((mention) => {
       const isNews =
-        number === 0 && follows(text, mention.at, 'new|incoming') && !/\b(create|add|open|make) (an? )?new/i.test(text)
+        number === 0 &&
+        follows(text, mention.at, 'new|incoming|automatically to') &&
+        !/\b(create|add|open|make) (an? )?new/i.test(text)
       const isFromNews =
         number === 0 && /\b(?<!an? )new\b/i.test(text.slice(0, mention.at)) && follows(text, mention.at, 'from|in|on')
-      const isBot = number === 0 && /^\S+ (chat ?)?bot\b/i.test(text.slice(mention.at))
+      const isBot =
+        number === 0 &&
+        /^(slack|telegram|whatsapp)/i.test(text.slice(mention.at)) &&
+        (/^\S+ (ai )?(chat ?bot|bot|agent|assistant)\b/i.test(text.slice(mention.at)) ||
+          /\b(bot|agent|assistant|questions) (on|in|via) $/i.test(text.slice(0, mention.at)))
       return {
         types: mention.types,
         wording: wordingFor(text, mention, all, verb),

@@ -1,10 +1,15 @@
 import { actionFor, actionsOf } from '../../catalog/actions.ts'
 import { usualAttachments } from '../../catalog/explain/example.ts'
-import { chooseAction } from '../../catalog/search/choose.ts'
+import { chooseAction, favouritesOf } from '../../catalog/search/choose.ts'
 import { cuesIn } from '../../catalog/search/cues.ts'
 import { type Finder, isEvent, type Pick } from '../../catalog/search/finder.ts'
 import type { Workflow } from '../../workflow.ts'
 import { type Clause, clausesOf, type Use, usesIn, withoutQuotes } from './clauses.ts'
+
+/** Workflows often have a use for these although their requests do not hint at it, the likeliest first. */
+const staples = 'set if httpRequest filter splitOut aggregate merge:combine splitInBatches switch wait summarize'.split(
+  ' ',
+)
 
 const nameOf = ({ node }: Pick) => node.type.slice(node.type.lastIndexOf('.') + 1)
 
@@ -14,6 +19,8 @@ class Plan {
   readonly needed: Pick[] = []
   /** Second guesses, for the room that is left. */
   readonly spare: Pick[] = []
+  /** What else the request's apps are mostly used for. */
+  readonly others: Pick[] = []
   readonly #finder: Finder
   readonly #text: string
 
@@ -31,14 +38,17 @@ class Plan {
   }
 
   add(wanted: Pick | string | undefined, list = this.needed): void {
-    const pick = typeof wanted === 'string' ? this.#finder.pick(wanted, '') : wanted
+    const [name = '', action] = typeof wanted === 'string' ? wanted.split(':') : []
+    const pick = typeof wanted === 'string' ? this.#finder.pick(name, '', action) : wanted
     if (pick && ![...this.needed, ...list].some((other) => isSame(other, pick))) list.push(pick)
   }
 
   /** An app's trigger where its event starts the workflow, and else its fitting action. */
   addApp({ types, wording, clause }: Use, starts: boolean): void {
     const { catalog } = this.#finder
-    const nodes = types.flatMap((type) => (clause.isAbility && catalog.node(`${type}Tool`)) || catalog.node(type) || [])
+    const nodes = types.flatMap(
+      (type) => (clause.isAbility && !starts && catalog.node(`${type}Tool`)) || catalog.node(type) || [],
+    )
     const node =
       nodes.find(({ isTrigger }) => isTrigger === starts) ??
       (starts ? nodes[0] : nodes.find(({ isTrigger }) => !isTrigger || !this.trigger))
@@ -48,6 +58,9 @@ class Plan {
     this.add({ node, action: best.action })
     for (const { action, score } of rest.slice(0, 2))
       if (best.score - score < 2.5) this.add({ node, action }, this.spare)
+    const app = nodes.find(({ isTrigger }) => !isTrigger)
+    for (const id of favouritesOf(app?.type ?? '') ?? [])
+      this.add(app && this.#finder.pick(app.type, '', id), this.others)
     // An app with no trigger of its own is polled, or calls a webhook.
     if (starts && !node.isTrigger) for (const name of ['scheduleTrigger', 'webhook']) this.add(name)
   }
@@ -75,6 +88,9 @@ class Plan {
     const text = this.#text
     const answers = /\b(answer|respon|repl(y|ies)|return|acknowledg|[245]\d\d\b)/i.test(text)
     if (!this.trigger) {
+      // With no word on what starts it, the first app's own trigger is as likely as any.
+      const own = this.needed.map(({ node }) => `${node.type}Trigger`).find((type) => this.#finder.catalog.has(type))
+      for (const name of [own, 'scheduleTrigger', 'webhook']) this.add(name, this.spare)
       this.add(
         this.has(/^agent$|^vectorStore/) && !isEvent(text)
           ? 'chatTrigger'
@@ -89,7 +105,7 @@ class Plan {
       this.add('respondToWebhook')
     }
     const [, app] = /^(telegram|slack|whatsApp|twilio)Trigger$/.exec(this.trigger ? nameOf(this.trigger) : '') ?? []
-    if (app && (answers || /bot\b/i.test(text))) this.add(this.#finder.pick(app, 'send a message'))
+    if (app && (answers || /bot\b|agent|assistant/i.test(text))) this.add(this.#finder.pick(app, 'send a message'))
     if (app === 'telegram' && /\b(voice|audio|photo|image|file|document)/i.test(text))
       this.add(this.#finder.pick(app, '', 'file.get'))
     if (this.has(/^googleDriveTrigger$/) && this.has(/^(extractFromFile|vectorStore|openAi)/))
@@ -106,7 +122,8 @@ class Plan {
     const asTool = store && actionsOf(store.node).find(({ id }) => id === 'retrieve-as-tool')
     if (store && asTool && /\b(questions?|answer|agent|chat|ask|rag)/i.test(this.#text))
       this.add({ node: store.node, action: asTool })
-    if (gives('ai_tool') || gives('ai_memory')) this.add('agent')
+    const chats = this.has(/^chatTrigger$/) && !this.has(/^chain/)
+    if (gives('ai_tool') || gives('ai_memory') || chats) this.add('agent')
     const mentionsAi = /\b(ai|llm|language model)\b/i.test(this.#text) && !this.has(/^openAi$/)
     if ((gives('ai_languageModel') || gives('ai_outputParser') || mentionsAi) && !takes('ai_languageModel'))
       this.add('chainLlm')
@@ -124,7 +141,7 @@ export function planNodes(finder: Finder, request: string, existing?: Workflow):
   const text = withoutQuotes(request)
   const plan = new Plan(finder, text)
   const cues = cuesIn(text)
-  const hasAgent = cues.some(({ name }) => name === 'agent')
+  const hasAgent = cues.some(({ name }) => name === 'agent' || name === 'chatTrigger')
   const clauses = clausesOf(text, hasAgent)
   const cued = cues.flatMap(
     ({ name, action, at }) =>
@@ -167,11 +184,7 @@ export function planNodes(finder: Finder, request: string, existing?: Workflow):
   if (existing) plan.addExisting(existing)
   else plan.addEnds()
   plan.addAttachments()
-  // Nearly every workflow has a use for these four, whatever its request says.
-  for (const pick of ['code', ...plan.spare.splice(0), 'set', 'if', 'httpRequest']) plan.add(pick, plan.spare)
-  const { needed, spare } = plan
-  return {
-    needed: [...needed.filter(({ node }) => node.isTrigger), ...needed.filter(({ node }) => !node.isTrigger)],
-    spare,
-  }
+  const spare: Pick[] = []
+  for (const pick of ['code', ...plan.spare, ...plan.others, ...staples]) plan.add(pick, spare)
+  return { needed: plan.needed.sort((a, b) => Number(b.node.isTrigger) - Number(a.node.isTrigger)), spare }
 }
