@@ -2,6 +2,7 @@ import type { Context } from '../../core/operation.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import { exampleOf } from '../catalog/explain/example.ts'
 import { briefNode } from '../catalog/explain/explain.ts'
+import { guideFor } from '../catalog/explain/guides.ts'
 import { loadCatalog } from '../catalog/load.ts'
 import { finderFor, type Pick } from '../catalog/search/finder.ts'
 import { draftCard } from '../draft/card.ts'
@@ -49,7 +50,9 @@ function describeNodes(catalog: Catalog, needed: Pick[], spare: Pick[], request:
   }
   const picks = needed.map((pick) => ({ ...pick, signature: true }))
   for (const pick of spare) {
-    const text = exampleOf(catalog, pick.node, pick.action).line
+    const text = [exampleOf(catalog, pick.node, pick.action).line, guideFor(pick.node, pick.action)?.note]
+      .filter(Boolean)
+      .join('\n  ')
     if (size([...texts, text]) > room) break
     texts.push(text)
     picks.push({ ...pick, signature: false })

@@ -135,7 +135,7 @@ export function explainNode(catalog: Catalog, wanted: Wanted) {
     operation: action.id || undefined,
     description: action.label,
     parameters: lines,
-    shortened: cut,
+    shortened: cut(),
     ...(!only && {
       links: linksOf(pick),
       credentials: node.credentials(action.parameters).map(({ name }) => name),

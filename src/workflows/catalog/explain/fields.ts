@@ -18,7 +18,7 @@ const testsOf = ({ displayOptions: { show = {}, hide = {} } = {} }: Property): T
 const holds = (view: View, { key, values, negated }: Test) =>
   view.shows({ displayOptions: { [negated ? 'hide' : 'show']: { [key]: values } } })
 
-const nameIn = (key: string) => key.replace(/^\//, '')
+const nameIn = (key: string) => (key[0] === '/' ? key.slice(1) : key)
 
 /** The values that a deciding parameter can take, where they can be listed. */
 function rangeOf(deciders: Field[]): unknown[] | undefined {
@@ -48,10 +48,18 @@ function inWords({ key, values, negated }: Test, deciders: Field[]): string | un
  * change, and `top` is the node's top level, which a nested condition may refer to.
  */
 export function fieldsIn(view: View, settled: string[], top?: Field[]): Field[] {
-  const declared = [...view.declared.values()].flat()
-  let fields: Field[] = declared
+  // Most declarations belong to other actions.
+  const isRuledOut = ({ displayOptions: { show = {} } = {} }: Property) =>
+    settled.some((key) => show[key] && !holds(view, { key, values: show[key], negated: false }))
+  let fields: Field[] = [...view.declared.values()]
+    .flat()
     .filter(
-      (each) => !isDecoration(each) && each.type !== 'hidden' && !each.isNodeSetting && !settled.includes(each.name),
+      (each) =>
+        !isRuledOut(each) &&
+        !isDecoration(each) &&
+        each.type !== 'hidden' &&
+        !each.isNodeSetting &&
+        !settled.includes(each.name),
     )
     .map((property) => ({ property, when: [] }))
   // Dropping a parameter can settle one that depends on it, so this runs until nothing more drops out.
@@ -59,23 +67,19 @@ export function fieldsIn(view: View, settled: string[], top?: Field[]): Field[] 
     count = fields.length
     const before = fields
     fields = before.flatMap(({ property }) => {
-      const when = testsOf(property).map((test) => {
-        const level = test.key[0] === '/' ? (top ?? before) : before
-        const deciders = level.filter((each) => each.property.name === nameIn(test.key))
-        if (deciders.length > 0) return inWords(test, deciders)
-        return holds(view, test) ? '' : undefined
-      })
-      return when.includes(undefined) ? [] : [{ property, when: [...new Set(when.filter(Boolean) as string[])] }]
+      const when = new Set<string>()
+      for (const test of testsOf(property)) {
+        const name = nameIn(test.key)
+        const deciders = (name === test.key ? before : (top ?? before)).filter((each) => each.property.name === name)
+        const words = deciders.length > 0 ? inWords(test, deciders) : holds(view, test) ? '' : undefined
+        if (words === undefined) return []
+        if (words) when.add(words)
+      }
+      return [{ property, when: [...when] }]
     })
   }
-  const seen = new Set<string>()
-  return fields
-    .reverse()
-    .filter(({ property, when }) => {
-      const key = `${property.name} ${when}`
-      return !seen.has(key) && seen.add(key)
-    })
-    .reverse()
+  // Of two declarations that show together, n8n reads the later.
+  return [...new Map(fields.map((field) => [`${field.property.name} ${field.when}`, field])).values()]
 }
 
 /** Whether a value is what the editor leaves in a parameter that nobody has filled in. */

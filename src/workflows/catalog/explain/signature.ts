@@ -117,7 +117,7 @@ function telling(when: string[], fields: Field[], view: View): string[] {
 export interface Signature {
   lines: string[]
   /** The parameters whose inside did not fit. */
-  cut: string[]
+  cut(): string[]
 }
 
 interface Fit {
@@ -169,14 +169,22 @@ export function signatureOf(node: NodeType, action: Action, { room, levels, sett
     if (weight(longest) === 0) break
     longest.text = write(longest.property, ++longest.level)
   }
-  const cut = entries.filter(({ property, text }) => text !== write(property, 0)).map(({ property }) => property.name)
+  const cut = () =>
+    capped(
+      [
+        ...new Set(
+          entries.filter(({ property, text }) => text !== write(property, 0)).map(({ property }) => property.name),
+        ),
+      ],
+      8,
+    )
   // One node, uProc, has a setting with hundreds of choices, each with parameters of its own.
   let length = 0
   const kept = lines().filter((line, at) => {
     length += line.length
     return at === 0 || only || length <= longestSignature
   })
-  return { lines: kept.length < lines().length ? [...kept, '…'] : kept, cut: capped([...new Set(cut)], 8) }
+  return { lines: kept.length < lines().length ? [...kept, '…'] : kept, cut }
 }
 
 /** An output item's fields, as deep as fits in about `room` characters. Types other than text are named. */

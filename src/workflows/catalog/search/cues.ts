@@ -20,7 +20,7 @@ const triggers = {
   manualTrigger: 'manually|on demand|by hand|one-off|(click|press)(ing)? (a |the )?(button|run|execute)',
   emailReadImap: 'imap',
   localFileTrigger: '(watch|monitor) (a |the )?(local )(folder|directory|file)|file (changes|appears) on disk',
-  rssFeedReadTrigger: '(new|when\\w*|watch|monitor) [^,.]*(rss|feed)',
+  rssFeedReadTrigger: '(new|when\\w*|watch|monitor) [^,.]{0,80}(rss|feed)',
   mcpTrigger: '(as|expose|build|create) (an )?mcp server',
 }
 
@@ -44,7 +44,7 @@ const data = {
   httpRequest: String.raw`https?://\S+|\{api\}\S*|(?<!an? (\w+ )?)endpoint|apis?|rest|(?<!(receives?|incoming|accepts?|on) (an? )?)http (request|call)|url|curl|web ?(site|page)|scrape|ping|paginat\w+`,
   set: '(set|add|rename|map|keep|pick|change|edit) (\\w+ ){0,3}(fields?|values?|propert(y|ies)|variables?)|reshape|normali[sz]e|lower-?cased?|upper-?cased?',
   code: '(?<!(status|zip|post|postal|error|qr|discount|promo|country|a|no|not use a) )code|javascript|python|js|custom (logic|function|script)|calculate|compute|regex',
-  splitOut: String.raw`split (\w+ ){0,3}(out|array|list|items)|(array|list) into (\w+ )?items|(each|every) (element|entry|line item|item in)|one item (per|for each)|flatten|unnest|explode|(list|array) of \w+[^.]* (each|at a time|every)|\w+: \[`,
+  splitOut: String.raw`split (\w+ ){0,3}(out|array|list|items)|(array|list) into (\w+ )?items|(each|every) (element|entry|line item|item in)|one item (per|for each)|flatten|unnest|explode|(list|array) of \w+[^.]{0,80} (each|at a time|every)|\w+: \[`,
   aggregate:
     'aggregate|into (one|a single) (item|list|array|message|email)|(collect|gather|combine) (all|the|them)|digest|(one|a single) (summary )?(message|email|list)|(answer|return|with) a list',
   summarize:
@@ -65,7 +65,7 @@ const data = {
   'xml:jsonToxml': '(to|into|as) xml',
   'extractFromFile:csv': String.raw`(read|parse|import|extract|load|from|download|uploaded|uploads) (\w+ ){0,3}csv|csv (in)?to`,
   'extractFromFile:xlsx': String.raw`(read|parse|import|extract|load|from) (\w+ ){0,3}(xlsx|excel (file|attachment))`,
-  'extractFromFile:pdf': String.raw`(read|parse|extract|text|summari[sz]e)\w* (\w+ ){0,5}pdfs?|pdfs?[^.]* (extract|text)`,
+  'extractFromFile:pdf': String.raw`(read|parse|extract|text|summari[sz]e)\w* (\w+ ){0,5}pdfs?|pdfs?[^.]{0,80} (extract|text)`,
   'convertToFile:csv':
     '(to|into|as|export|create|generate|build|attach|make|write) (an? |the )?csv|csv (export|report|of|with)',
   'convertToFile:xlsx': '(to|into|as) (an? )?(xlsx|excel (file|attachment))',
@@ -87,7 +87,7 @@ const data = {
 const models = {
   agent: '(?<!(support|user|sales|estate|human)[- ])agents?|assistant|chat ?bot|(ai|llm|gpt) bot',
   chainLlm: `${withAi('summar\\w+|writ\\w+|draft\\w*|generat\\w+|translat\\w+|rewrite|ask|prompt|answer|explain|suggest|score|review')}|(summari[sz]e|tl;dr) (it|them|each|the|a|an|long)|(ask|prompt|call) (an? |the )?(llm|model)`,
-  textClassifier: `classif\\w+|categori[sz]\\w+|triage|${withAi('(label|tag|sort)\\w* [^.]* (as|into) [^.]* or \\w+')}`,
+  textClassifier: `classif\\w+|categori[sz]\\w+|triage|${withAi('(label|tag|sort)\\w* [^.]{0,80} (as|into) [^.]{0,80} or \\w+')}`,
   sentimentAnalysis: 'sentiment|positive or negative',
   informationExtractor: `${withAi('extract\\w*|pull out')}|structured (data|fields|information) from`,
   outputParserStructured:

@@ -42,6 +42,8 @@ export interface Use {
   clause: Clause
 }
 
+const mostInClause = 12
+
 const follows = (text: string, at: number, words: string) =>
   new RegExp(`\\b(${words}) ([\\w'-]+ ){0,2}$`, 'i').test(text.slice(Math.max(0, at - 60), at))
 
@@ -73,13 +75,13 @@ function wordingFor(text: string, { at }: Mention, all: Mention[], borrowed: str
 
 /** The apps in each clause. A kind of app stands for the one of that kind which the request names anywhere. */
 export function usesIn(request: string, clauses: Clause[], apps: Apps): Use[] {
-  const everywhere = apps.named(request)
+  const everywhere = [...new Map(apps.named(request).map((each) => [String(each.types), each])).values()]
   const among = (kind: Mention[], named: Mention[]) =>
     kind.find((app) => named.some(({ types }) => types.some((type) => app.types.includes(type))))
   let verb = ''
   return clauses.flatMap((clause, number) => {
     const { text } = clause
-    const named = apps.named(text)
+    const named = apps.named(text).slice(0, mostInClause)
     // Words inside braces are the names of fields.
     const kinds = /[{}]/.test(text) ? [] : apps.kinds(text).filter((kind) => !among(kind, named))
     const all = [...named, ...kinds.flatMap((kind) => among(kind, everywhere) ?? kind[0] ?? [])]
