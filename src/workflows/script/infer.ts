@@ -1,5 +1,4 @@
 import type { AnyNode, CallExpression, Identifier, MemberExpression, ObjectExpression } from 'acorn'
-import { fullAncestor } from 'acorn-walk'
 import { dateProperties, methodsOf, statics } from './methods.ts'
 import { isFunction, Names } from './names.ts'
 import { isGuarded, type NodeUse, type Reading } from './reading.ts'
@@ -19,6 +18,7 @@ import {
   unknown,
 } from './shape.ts'
 import { nodeHandle, type Surroundings, variable } from './variables.ts'
+import { walk } from './walk.ts'
 
 const visitsElements = new Set([
   'map',
@@ -74,9 +74,8 @@ class Inference {
       members: [],
       declared: () => this.#names?.all ?? [],
     }
-    fullAncestor(tree, (node, _, path, type) => {
-      if (type === 'VariablePattern') return
-      this.#path = path as AnyNode[]
+    walk(tree, (node, path) => {
+      this.#path = path
       const shape = this.#shapeOf(node)
       if (shape !== unknown) this.#shapes.set(node, shape)
       const parent = this.#path.at(-2)

@@ -1,7 +1,7 @@
-import type { AnyNode } from 'acorn'
-import { ancestor } from 'acorn-walk'
+import type { AnyNode, Identifier } from 'acorn'
 import { keyOf, textOf } from './references.ts'
 import type { Shape } from './shape.ts'
+import { walk } from './walk.ts'
 
 export interface Binding {
   scope: AnyNode
@@ -14,6 +14,24 @@ export const isFunction = ({ type }: AnyNode): boolean => type.includes('Functio
 
 const isBlock = (node: AnyNode) => /^(Block|For|Switch)\w*Statement$|^StaticBlock$/.test(node.type) || isFunction(node)
 
+/** The variables that a pattern binds. */
+function namesIn(node: AnyNode | null | undefined): Identifier[] {
+  switch (node?.type) {
+    case 'Identifier':
+      return [node]
+    case 'ObjectPattern':
+      return node.properties.flatMap((each) => namesIn(each.type === 'Property' ? each.value : each))
+    case 'ArrayPattern':
+      return node.elements.flatMap(namesIn)
+    case 'AssignmentPattern':
+      return namesIn(node.left)
+    case 'RestElement':
+      return namesIn(node.argument)
+    default:
+      return []
+  }
+}
+
 /** The names that a script declares itself, and the keys that it may add to objects. */
 export class Names {
   readonly #bindings = new Map<string, Binding[]>()
@@ -21,48 +39,43 @@ export class Names {
   #writesAnyKey = false
 
   constructor(tree: AnyNode) {
-    const assigned: [string, number][] = []
-    const named = (node: AnyNode, ancestors: AnyNode[]) => {
-      if (node.type !== 'Identifier') return
-      const owners = ancestors.filter(
-        ({ type }) => !/Pattern$|^Identifier$|^RestElement$|^VariableDeclarator$/.test(type),
-      )
-      const owner = owners.pop() ?? tree
-      const nearest = (test: (node: AnyNode) => boolean) => owners.findLast(test) ?? tree
-      if (owner.type === 'VariableDeclaration')
-        this.#declare(node.name, nearest(owner.kind === 'var' ? isFunction : isBlock))
-      else if (owner.type.endsWith('Declaration') && 'id' in owner && owner.id === node)
-        this.#declare(node.name, nearest(isFunction))
-      else if (isFunction(owner) || owner.type === 'CatchClause' || owner.type === 'ClassExpression')
-        this.#declare(node.name, owner)
-      else assigned.push([node.name, node.start])
-    }
-    const looped = ({ left }: { left: AnyNode }) => {
-      if (left.type === 'Identifier') assigned.push([left.name, left.start])
-      for (const part of left.type === 'ArrayPattern' ? left.elements : []) if (part) looped({ left: part })
-    }
-    ancestor(tree, {
-      Pattern: (node, _, ancestors) => named(node, ancestors as AnyNode[]),
-      ForInStatement: looped,
-      ForOfStatement: looped,
-      AssignmentExpression: ({ left }) => {
-        if (left.type !== 'MemberExpression') return
-        const key = keyOf(left)
-        if (key === undefined || key === 'json') this.#writesAnyKey = true
-        else this.#written.add(key)
-      },
-      Property: ({ key, value }) => {
-        if (isFunction(value)) this.#written.add(key.type === 'Identifier' ? key.name : (textOf(key) ?? ''))
-      },
-      MethodDefinition: ({ key }) => {
-        if (key.type === 'Identifier') this.#written.add(key.name)
-      },
-      CallExpression: ({ callee }) => {
-        if (callee.type === 'MemberExpression' && keyOf(callee) === 'assign') this.#writesAnyKey = true
-      },
+    const assigned: Identifier[] = []
+    walk(tree, (node, path) => {
+      const declare = (target: AnyNode | null | undefined, scope: AnyNode = tree) => {
+        for (const { name } of namesIn(target)) this.#declare(name, scope)
+      }
+      switch (node.type) {
+        case 'VariableDeclaration':
+          for (const { id } of node.declarations) declare(id, path.findLast(node.kind === 'var' ? isFunction : isBlock))
+          break
+        case 'FunctionDeclaration':
+        case 'ClassDeclaration':
+          declare(node.id, path.slice(0, -1).findLast(isFunction))
+          break
+        case 'FunctionExpression':
+        case 'ClassExpression':
+          declare(node.id, node)
+          break
+        case 'CatchClause':
+          declare(node.param, node)
+          break
+        case 'ForInStatement':
+        case 'ForOfStatement':
+        case 'AssignmentExpression':
+          assigned.push(...namesIn(node.left))
+          if (node.left.type === 'MemberExpression') this.#write(keyOf(node.left))
+          break
+        case 'Property':
+        case 'MethodDefinition':
+          if (isFunction(node.value)) this.#write(node.key.type === 'Identifier' ? node.key.name : textOf(node.key))
+          break
+        case 'MemberExpression':
+          if (keyOf(node) === 'assign') this.#write(undefined)
+      }
+      if ('params' in node) for (const param of node.params) declare(param, node)
     })
     // Scripts run in sloppy mode, where assigning to a new name makes a global.
-    for (const [name, at] of assigned) (this.find(name, at) ?? this.#declare(name, tree)).reassigned = true
+    for (const { name, start } of assigned) (this.find(name, start) ?? this.#declare(name, tree)).reassigned = true
   }
 
   find(name: string, at: number): Binding | undefined {
@@ -82,6 +95,11 @@ export class Names {
 
   get all(): string[] {
     return [...this.#bindings.keys()]
+  }
+
+  #write(key: string | undefined): void {
+    if (key === undefined || key === 'json') this.#writesAnyKey = true
+    else this.#written.add(key)
   }
 
   #declare(name: string, scope: AnyNode): Binding {

@@ -1,5 +1,6 @@
 import { type AnyNode, type Options, Parser } from 'acorn'
 import { messageOf } from '../../core/errors.ts'
+import { parseChain } from './chain.ts'
 
 /** One piece of JavaScript in a parameter: what stands between `{{` and `}}`, or all of a Code node's text. */
 export interface Snippet {
@@ -57,6 +58,8 @@ function parseRange(text: string, start: number, end: number): Snippet {
   const shift = source.trimStart().startsWith('{') ? 1 : 0
   const at = (position: number) => start + position - shift + (escaped >= 0 && position - shift > escaped ? 1 : 0)
   const snippet: Snippet = { start, end, at }
+  snippet.tree = parseChain(source)
+  if (snippet.tree) return snippet
   try {
     const [first] = Parser.parse(shift ? `(${source})` : source, expressionOptions).body
     if (first?.type === 'ExpressionStatement') snippet.tree = first.expression

@@ -1,6 +1,6 @@
 import type { AnyNode, CallExpression, Identifier, MemberExpression } from 'acorn'
-import { full } from 'acorn-walk'
 import type { Shape } from './shape.ts'
+import { walk } from './walk.ts'
 
 export interface Use {
   node: AnyNode
@@ -80,7 +80,7 @@ function lastName(node: AnyNode | undefined): string | undefined {
 function mentionsSame(test: AnyNode, use: AnyNode | undefined): boolean {
   const name = lastName(use)
   let found = false
-  full(test, (node) => {
+  walk(test, (node) => {
     found ||= name !== undefined && lastName(node) === name
   })
   return found

@@ -1,6 +1,6 @@
 import type { AnyNode, MemberExpression } from 'acorn'
-import { full } from 'acorn-walk'
 import { applyEdits, type Edit, parseScript, type ScriptKind } from './parse.ts'
+import { walk } from './walk.ts'
 
 /** The text of a string literal, or of a template with nothing in it to evaluate. */
 export function textOf(node: AnyNode | null | undefined): string | undefined {
@@ -49,7 +49,7 @@ export function renameReferences(
   const edits: Edit[] = []
   for (const { tree, at } of parseScript(text, kind)) {
     if (!tree) continue
-    full(tree, (node) => {
+    walk(tree, (node) => {
       const found = referenceIn(node)
       const name = found && renamed(found.name)
       if (!found || name === undefined || name === found.name) return

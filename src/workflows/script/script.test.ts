@@ -1,5 +1,7 @@
+import { parseExpressionAt } from 'acorn'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { parseChain } from './chain.ts'
 import { parseCode, parseExpression, splitExpression } from './parse.ts'
 import { renameReferences } from './references.ts'
 
@@ -38,6 +40,37 @@ describe('expressions', () => {
         }
       }),
     )
+  })
+
+  it('gives a plain chain the tree that the parser gives it', () => {
+    const step = fc.constantFrom(
+      '.a',
+      '.$b',
+      '.new',
+      '[0]',
+      '[01]',
+      `['c d']`,
+      '["\\n"]',
+      '()',
+      '("")',
+      `('A')`,
+      ' ',
+      '.',
+      '?.a',
+      '+1',
+    )
+    let chains = 0
+    fc.assert(
+      fc.property(fc.constantFrom(' $json', '$', '\n$node'), fc.array(step, { maxLength: 4 }), (head, steps) => {
+        const source = head + steps.join('')
+        const tree = parseChain(source)
+        if (!tree) return
+        chains++
+        expect(tree).toEqual({ ...JSON.parse(JSON.stringify(parseExpressionAt(source, 0, { ecmaVersion: 'latest' }))) })
+      }),
+      { numRuns: 500 },
+    )
+    expect(chains).toBeGreaterThan(100)
   })
 
   it('reports nesting that is too deep as an error', () => {

@@ -16,22 +16,42 @@ const words = (list: string) => list.split(/\s+/)
 const own = (label: string, fields: Record<string, Shape>) => exactly(fields, { label })
 const opaque = (list: string) => Object.fromEntries(words(list).map((name) => [name, unknown]))
 
-const itemParts = opaque('binary pairedItem error index')
-export const itemLabel = 'An item'
-const itemOf = (json: Shape): Shape => ({ ...own(itemLabel, { json, ...itemParts }), source: json.source })
+/** These are built for each use in a script, so they are built with no spread and no loop. */
+const labelled = (label: string, fields: Map<string, Shape>, source?: string): Shape => ({
+  type: 'object',
+  fields,
+  complete: 'sure',
+  source,
+  label,
+})
 
-function itemsOf(json: Shape) {
+const holding = (json: Shape) => new Map().set('json', json).set('binary', unknown)
+
+export const itemLabel = 'An item'
+const itemOf = (json: Shape) =>
+  labelled(itemLabel, holding(json).set('pairedItem', unknown).set('error', unknown).set('index', unknown), json.source)
+
+function itemsOf(json: Shape): Map<string, Shape> {
   const item = itemOf(json)
   const one = functionOf(item)
-  return { item, first: one, last: one, all: functionOf(listOf(item)), context: unknown, params: unknown }
+  const items = new Map()
+    .set('item', item)
+    .set('first', one)
+    .set('last', one)
+    .set('all', functionOf(listOf(item)))
+  return items.set('context', unknown).set('params', unknown)
 }
 
 /** What each way of naming a node gives. */
 export function nodeHandle(via: '$' | '$items' | '$node', json: Shape): Shape {
   if (via === '$items') return listOf(itemOf(json))
-  if (via === '$node') return own('$node[…]', { json, data: json, ...opaque('binary context parameter runIndex') })
+  if (via === '$node') {
+    const fields = holding(json).set('data', json).set('context', unknown).set('parameter', unknown)
+    return labelled('$node[…]', fields.set('runIndex', number))
+  }
   const items = itemsOf(json)
-  return own('$(…)', { ...items, itemMatching: items.first, pairedItem: items.first, isExecuted: boolean })
+  const one = items.get('first') ?? unknown
+  return labelled('$(…)', items.set('itemMatching', one).set('pairedItem', one).set('isExecuted', boolean))
 }
 
 const fixed: Record<string, Shape> = {
@@ -82,7 +102,7 @@ const variables: Record<Place, Map<string, Shape>> = {
 /** One of the variables that n8n gives a script, or undefined where it gives none of that name. */
 export function variable(name: string, { place, input }: Surroundings): Shape | undefined {
   if (name === '$json' || name === '$data') return input()
-  if (name === '$input') return own('$input', itemsOf(input()))
+  if (name === '$input') return labelled('$input', itemsOf(input()))
   if (name === 'items' && (place === 'all-items' || place === 'function')) return listOf(itemOf(input()))
   if (name === 'item' && place === 'each-item') return itemOf(input())
   if (name === 'item' && place === 'function-item') return input()

@@ -1,4 +1,4 @@
-import { full } from 'acorn-walk'
+import { walk } from '../../script/walk.ts'
 import type { Rule } from '../rule.ts'
 import { flowOf } from './flow.ts'
 
@@ -14,7 +14,7 @@ export const codeBraces: Rule = {
       const tree = kind === 'code' && expression.test(value.value) && read[0]?.tree
       if (!tree) continue
       let offset: number | undefined
-      full(tree, ({ type, start, end }) => {
+      walk(tree, ({ type, start, end }) => {
         if ((type === 'Literal' || type === 'TemplateElement') && expression.test(value.value.slice(start, end)))
           offset ??= start
       })

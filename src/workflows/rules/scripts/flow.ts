@@ -121,7 +121,7 @@ class Flow {
       shapeOf: (value) => this.#shapeOf(node, value),
     })
     if (known) return known
-    const schema = node.spec?.outputSchema(node.parameters)
+    const schema = node.spec?.outputSchema(view)
     return schema && schemaShape(schema, name)
   }
 
