@@ -48,14 +48,13 @@ const choosesAddress = ({ type, parameters }: WorkflowNode) => /httpRequest/i.te
 
 /** The credential that a node gets, or what the user must do. */
 function choose(node: WorkflowNode, type: string, wanted: Reference, ofType: Credential[], all: boolean) {
-  const byId = ofType.find(({ id }) => id === wanted.id)
-  if (byId || (wanted.id && !all)) return byId ?? wanted
+  const named = ofType.filter(({ name }) => name === wanted.name)
+  // The name comes first: an export's id may be that of another credential here.
+  const known = named.length === 1 ? named[0] : ofType.find(({ id }) => id === wanted.id)
+  if (known || (wanted.id && !all)) return known ?? wanted
   const there = ofType.length > 0 ? ` This n8n has: ${ofType.map(({ name }) => `"${name}"`).join(', ')}.` : ''
-  if (wanted.name) {
-    const named = ofType.filter(({ name }) => name === wanted.name)
-    if (named.length > 1) return `Several are named "${wanted.name}": rename one in n8n.`
-    return named[0] ?? `Create one named "${wanted.name}" in n8n, and choose it there or deploy again.${there}`
-  }
+  if (named.length > 1) return `Several are named "${wanted.name}": rename one in n8n.`
+  if (wanted.name) return `Create one named "${wanted.name}" in n8n, and choose it there or deploy again.${there}`
   if (ofType.length === 0) return 'Create one in n8n, and choose it there or deploy again.'
   const safe = all && !wanted.id && !generic.test(type) && !choosesAddress(node)
   return (safe && ofType.length === 1 && ofType[0]) || `Name the one to use, with \`credential:\`.${there}`

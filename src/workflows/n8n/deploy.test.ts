@@ -60,9 +60,13 @@ test('an export is sent with only the fields that this n8n takes', async () => {
   const exported = await client.workflow((await deploy(answering('hi'))).workflowId)
   exported.name = n8n.unique()
   exported.settings = { timezone: 'Asia/Tokyo', saveManualExecutions: 'DEFAULT', futureSetting: true }
+  exported.description = 'Says hi'
   exported.nodes[0].futureOption = true
   const { workflowId, notes } = await deploy(exported)
-  expect((await client.workflow(workflowId)).settings).toMatchObject({ timezone: 'Asia/Tokyo' })
+  expect(await client.workflow(workflowId)).toMatchObject({
+    description: 'Says hi',
+    settings: { timezone: 'Asia/Tokyo' },
+  })
   expect(notes.join()).toContain('settings.futureSetting, Hook.futureOption')
 })
 

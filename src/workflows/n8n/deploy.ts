@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { FlowjigError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
 import { refuseMarkers } from '../change/secrets.ts'
@@ -9,7 +10,7 @@ import { connect } from './connect.ts'
 import { bindCredentials } from './credentials.ts'
 import { goLiveQuestion, stateOf } from './describe.ts'
 import { publish } from './publish.ts'
-import { createWorkflow, leftOut } from './save.ts'
+import { createWorkflow, leftOut, updateWorkflow } from './save.ts'
 import { sync } from './sync.ts'
 
 interface Request {
@@ -31,7 +32,13 @@ async function prepare(context: Context, request: Request) {
     const errors = issues.filter(({ severity }) => severity === 'error').map(formatIssue)
     throw new ValidationError(`Not deployed:\n${errors.join('\n')}`, issues)
   }
-  return { n8n, synced, issues, ...(await bindCredentials(n8n, synced.catalog, named)) }
+  // Before n8n 2, a webhook with no id of its own is served under the workflow's id and the node's name.
+  const nodes = named.nodes.map((node) =>
+    synced.catalog.node(node.type, node.typeVersion)?.description.webhooks
+      ? { webhookId: randomUUID(), ...node }
+      : node,
+  )
+  return { n8n, synced, issues, ...(await bindCredentials(n8n, synced.catalog, { ...named, nodes })) }
 }
 
 export async function deployQuestion(context: Context, request: Request): Promise<string> {
@@ -42,6 +49,10 @@ export async function deployQuestion(context: Context, request: Request): Promis
 export async function deploy(context: Context, request: Request) {
   const { n8n, synced, issues, workflow, credentialsNeeded } = await prepare(context, request)
   const { stored, created } = await createWorkflow(context, n8n, workflow)
+  // n8n takes a description only when it updates a workflow.
+  if (created && workflow.description && synced.instance.update.description) {
+    await updateWorkflow(context, n8n, stored.id, { ...stored, description: workflow.description }, { live: false })
+  }
   const activate = () =>
     publish(n8n, stored.id).catch((error) => {
       if (!(error instanceof FlowjigError)) throw error

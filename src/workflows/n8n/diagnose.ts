@@ -88,6 +88,10 @@ export type RunData = Map<string, NodeRun[]>
 
 export const runDataOf = ({ data }: Execution): RunData => new Map(Object.entries(data?.resultData?.runData ?? {}))
 
+/** The name and the run of the trigger: the one node that no other fed. */
+export const startOf = (execution: Execution): [string, NodeRun[]] | undefined =>
+  [...runDataOf(execution)].find(([, [run]]) => !run?.source?.some(Boolean))
+
 /** The items that a run was given on its first input. */
 function inputOf(runData: RunData, { source: [from] = [] }: NodeRun): Item[] {
   const run = from && runData.get(from.previousNode)?.[from.previousNodeRun ?? 0]

@@ -7,7 +7,7 @@ import { tagOperations } from './operations/tags.ts'
 import { workflowOperations } from './operations/workflows.ts'
 import { n8nSettings } from './settings.ts'
 
-export const n8nCapability: Capability = {
+export const n8nCapability = {
   toolset: 'workflows',
   operations: [
     deployOperation,
@@ -18,4 +18,4 @@ export const n8nCapability: Capability = {
     demoOperation,
   ],
   settings: [n8nSettings],
-}
+} satisfies Capability

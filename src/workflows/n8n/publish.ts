@@ -85,13 +85,13 @@ export async function unpublish(n8n: N8n, id: string): Promise<StoredWorkflow> {
   return stored
 }
 
-/** n8n refuses to delete a workflow while it is published, and for a moment after. */
+/** n8n refuses to delete a workflow while it is published and for a moment after, and fails while it is publishing. */
 export async function removeWorkflow(n8n: N8n, id: string): Promise<void> {
   const remove = () => n8n.request('DELETE', workflowPath(id))
   const removed = () =>
     remove().then(
       () => true,
-      (error) => (hasStatus(error, 404, 409) ? error.statusCode === 404 : Promise.reject(error)),
+      (error) => (hasStatus(error, 404, 409, 500) ? error.statusCode === 404 : Promise.reject(error)),
     )
   if (await removed()) return
   await deactivate(n8n, id)

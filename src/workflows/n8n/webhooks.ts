@@ -56,10 +56,9 @@ export const endpointsOf = (n8n: N8n, nodes: WorkflowNode[]): Endpoint[] =>
 
 export const liveNodes = (stored: StoredWorkflow): WorkflowNode[] => (stored.activeVersion ?? stored).nodes
 
-/** Asks as a browser would before a call, which runs nothing. */
+/** Asks as a browser would before a call, which runs nothing. Naming the method would make n8n log each miss. */
 export async function isRegistered(n8n: N8n, { url, method }: Pick<Endpoint, 'url' | 'method'>): Promise<boolean> {
-  const headers = { origin: n8n.baseUrl, 'access-control-request-method': method }
-  const response = await n8n.send(url, { method: 'OPTIONS', headers })
+  const response = await n8n.send(url, { method: 'OPTIONS', headers: { origin: n8n.baseUrl } })
   await response.arrayBuffer()
   return response.ok && !!response.headers.get('access-control-allow-methods')?.includes(method)
 }

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { catalog } from '../../../test/catalog.ts'
 import { app, mcp } from '../../../test/harness.ts'
 import { realN8n } from '../../../test/n8n.ts'
@@ -142,6 +142,27 @@ test('a node runs for real only once the person agrees', async () => {
   const { call } = await mcp({ env: n8n.env, answer: (question) => question.includes(`${url}/one`) })
   expect((await call('workflow_trial', { workflow, real: ['One'] })).text).toContain('One (real): 1 item {"real":true}')
   expect(requests.map((request) => request.url)).toEqual(['/one'])
+})
+
+test('an agent that runs for real has its model, but no tool that was not named', async () => {
+  const message = { role: 'assistant', content: 'Done' }
+  const model = await listener({
+    id: 'a',
+    object: 'chat.completion',
+    choices: [{ index: 0, message, finish_reason: 'stop' }],
+  })
+  const key = { name: n8n.unique(), type: 'openAiApi', data: { apiKey: 'none', url: model.url } }
+  const { id } = await client.request('POST', '/credentials', { body: key })
+  onTestFinished(() => client.request('DELETE', `/credentials/${id}`))
+  const nodes = {
+    Hook: hook(),
+    Ask: { agent: { promptType: 'define', text: 'Hello' }, model: 'Model', tools: ['Launch'] },
+    Model: { 'lmChatOpenAi@1.2': {}, credential: key.name },
+    Launch: { httpRequestTool: { url: model.url } },
+  }
+  const result = await trial({ workflow: draft(nodes, 'Hook -> Ask'), real: ['Ask'] })
+  expect(result).toMatchObject({ response: { body: { output: 'Done' } }, notReached: ['Launch'] })
+  expect(model.requests.map(({ body }) => body.includes('Launch'))).toEqual([false])
 })
 
 describe('the copy', () => {

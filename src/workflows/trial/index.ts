@@ -72,4 +72,4 @@ const test = operation({
   failed: ({ failed }) => failed > 0,
 })
 
-export const trialCapability: Capability = { toolset: 'workflows', operations: [trial, test] }
+export const trialCapability = { toolset: 'workflows', operations: [trial, test] } satisfies Capability

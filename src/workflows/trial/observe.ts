@@ -2,10 +2,11 @@ import { type Diagnosis, diagnose, type RunData, runDataOf } from '../n8n/diagno
 import type { Execution, Item } from '../n8n/stored.ts'
 import type { Answer } from '../n8n/webhooks.ts'
 import type { Parameters } from '../workflow.ts'
-import type { Copy, Role } from './copy.ts'
+import type { Copy } from './copy.ts'
 import { isHttpRequest, sentRequest } from './http.ts'
 import { colon, notePrefix } from './in-n8n.ts'
 import type { Outputs } from './outputs.ts'
+import type { Role } from './role.ts'
 import type { Outcome } from './run.ts'
 
 export interface Step {
@@ -101,7 +102,7 @@ function failureOf({ roles }: Copy, execution: Execution): Diagnosis | undefined
 export function observe(
   copy: Copy,
   outputs: Outputs,
-  { answer, execution, timedOut }: Outcome,
+  { answer, execution, refusal, timedOut }: Outcome,
   seconds: number,
 ): Observed {
   const runData: RunData = execution ? runDataOf(execution) : new Map()
@@ -111,13 +112,16 @@ export function observe(
   const failure = () => {
     if (timedOut)
       return { message: `The run did not end in ${seconds} s. Look for a loop that never ends, or raise the timeout.` }
-    return execution ? failureOf(copy, execution) : { message: String(Object(answer?.body).message) }
+    return execution ? failureOf(copy, execution) : { message: String(refusal) }
   }
   return {
     error: failure(),
     steps: execution ? reached.map((role) => stepOf(role, execution, runData, outputs)) : [],
     response: copy.answers ? answer : undefined,
     empty: reached.flatMap((role) => emptyIn(role, runData)),
-    notReached: copy.roles.filter((role) => !firstRun(role) && role.how !== 'skipped').map(({ node }) => node.name),
+    notReached: [
+      ...copy.roles.filter((role) => !firstRun(role) && role.how !== 'skipped').map(({ node }) => node.name),
+      ...copy.detached,
+    ],
   }
 }

@@ -38,7 +38,7 @@ function isPlainQuery(query: unknown): boolean {
 /** Whether a node may run as it is. One that uses a credential may not, even to sign something. */
 export function isPure({ type, parameters }: WorkflowNode, known: NodeType | undefined): boolean {
   if (!known || !pure.has(type) || known.credentials(parameters).length > 0) return false
-  const query = type.endsWith('.merge') ? known.view(parameters).value('query') : undefined
+  const query = type.endsWith('.merge') ? parameters.query : undefined
   return query === undefined || isPlainQuery(query)
 }
 

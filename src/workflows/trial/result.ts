@@ -53,12 +53,16 @@ function stepLines({ node, how, runs, items, branches, sample, guessed, calls, s
 }
 
 export function trialText({ error, steps, response, empty, notReached, issues }: z.output<typeof trialResult>): string {
+  const doubtful = (error || empty.length > 0) && steps.some(({ guessed, items }) => guessed && items > 0)
+  // Made-up data is worth its tokens only where it may explain something.
+  const shown = steps.map((each) => (each.guessed && !doubtful ? { ...each, sample: undefined } : each))
   return [
-    ...steps.flatMap((each, at) => stepLines(each, steps[at - 1])),
+    ...shown.flatMap((each, at) => stepLines(each, shown[at - 1])),
     ...(notReached.length > 0 ? [`Not reached: ${notReached.join(', ')}`] : []),
     ...(response ? [`Response: ${response.status} ${JSON.stringify(response.body)}`] : []),
     ...empty.map(({ node, parameter, expression }) => `Empty: "${node}" ${parameter}: {{ ${expression} }}`),
     ...issues.map(formatIssue),
     ...(error ? diagnosisLines(error) : ['Ran to the end.']),
+    ...(doubtful ? ['The guessed data may be the cause: give input or outputs for those nodes.'] : []),
   ].join('\n')
 }

@@ -1,7 +1,8 @@
 import { FlowjigError } from '../../core/errors.ts'
 import type { Scope } from '../../core/services.ts'
 import { executionPath, type N8n, workflowPath } from '../n8n/client.ts'
-import { runDataOf } from '../n8n/diagnose.ts'
+import { startOf } from '../n8n/diagnose.ts'
+import { hasStatus } from '../n8n/errors.ts'
 import { statusOf } from '../n8n/executions.ts'
 import { instanceOf } from '../n8n/instance.ts'
 import { removeWorkflow, whenRegistered } from '../n8n/publish.ts'
@@ -14,9 +15,10 @@ import { copyName, isExpiredCopy, secretHeader } from './entry.ts'
 
 export interface Outcome {
   answer?: Answer
-  /** Missing where n8n refused the call before running anything. */
   execution?: Execution
-  timedOut: boolean
+  /** Why n8n ran nothing. */
+  refusal?: string
+  timedOut?: boolean
 }
 
 const copies = (n8n: N8n) => n8n.list<StoredWorkflow>('/workflows', { name: copyName, excludePinnedData: true })
@@ -34,14 +36,18 @@ async function stopAll(n8n: N8n, workflowId: string): Promise<void> {
 
 /** Whether it came of a call without the secret, by someone who read the copy's path in n8n. */
 function isStrangers(execution: Execution, { secret }: Copy): boolean {
-  const [entry] = runDataOf(execution).values()
-  const headers = entry?.[0]?.data?.main?.[0]?.[0]?.json.headers
+  const headers = startOf(execution)?.[1][0]?.data?.main?.[0]?.[0]?.json.headers
   return headers !== undefined && Object(headers)[secretHeader] !== secret
 }
 
 async function call(n8n: N8n, copy: Copy, id: string, body: unknown, seconds: number): Promise<Outcome> {
   const url = `${n8n.webhookUrl}/${copy.path}`
-  await n8n.request('POST', `${workflowPath(id)}/activate`)
+  try {
+    await n8n.request('POST', `${workflowPath(id)}/activate`)
+  } catch (error) {
+    if (hasStatus(error, 400)) return { refusal: error.message.replace(/^.*? 400: /, 'n8n will not publish it: ') }
+    throw error
+  }
   await whenRegistered(n8n, { url, method: 'POST' })
 
   const deadline = Date.now() + seconds * 1000
@@ -58,7 +64,8 @@ async function call(n8n: N8n, copy: Copy, id: string, body: unknown, seconds: nu
   // A webhook that is set up wrongly is refused with n8n's own error, and may leave no execution.
   const refused = answer?.status === 500 && Object(answer.body).code === 0
   const execution = await until(refused ? 2 : (deadline - Date.now()) / 1000, n8n.signal, ended)
-  if (execution || refused) return { answer, execution, timedOut: execution?.status === 'canceled' }
+  if (execution) return { answer, execution, timedOut: execution.status === 'canceled' }
+  if (refused) return { answer, refusal: String(Object(answer.body).message) }
   await stopAll(n8n, id).catch(() => {})
   return { answer, execution: await until(3, n8n.signal, ended), timedOut: true }
 }

@@ -157,6 +157,12 @@ describe('the result', () => {
     expect(result.error).toMatchObject({ node: 'Hook', message: expect.stringContaining('No Respond to Webhook') })
   })
 
+  test("gives the errors that checking finds, and n8n's refusal to publish", async () => {
+    const result = await trial({ workflow: draft({ Hook: hook(), Split: 'splitOut' }) })
+    expect(result.issues).toMatchObject([{ node: 'Split', severity: 'error' }])
+    expect(result.error.message).toMatch(/will not publish.*Split/s)
+  })
+
   test('ends a loop that never does', async () => {
     const workflow = draft(
       { Hook: hook(), Pause: { wait: { amount: 5 } }, Again: 'noOp' },

@@ -5,7 +5,7 @@ import { requireWorkflow } from '../draft/read.ts'
 import type { N8n } from '../n8n/client.ts'
 import { connect } from '../n8n/connect.ts'
 import { bindCredentials } from '../n8n/credentials.ts'
-import { runDataOf } from '../n8n/diagnose.ts'
+import { startOf } from '../n8n/diagnose.ts'
 import { sampleOf } from '../n8n/sample.ts'
 import type { Execution } from '../n8n/stored.ts'
 import { sync } from '../n8n/sync.ts'
@@ -56,8 +56,7 @@ export async function subjectOf(context: Context, source: Source): Promise<Subje
   const n8n = await connect(context, source)
   const { catalog } = await sync(context, n8n)
   const past = source.execution ? await n8n.execution(source.execution) : undefined
-  if (past && runDataOf(past).size === 0)
-    throw new FlowjigError('not-found', `n8n holds no data of execution ${past.id}.`)
+  if (past && !startOf(past)) throw new FlowjigError('not-found', `n8n holds no data of execution ${past.id}.`)
   if (!source.workflow) return { n8n, catalog, past, workflow: await n8n.workflow(source.id ?? past?.workflowId ?? '') }
   const workflow = await requireWorkflow(context, source.workflow)
   // The order that deploying would give it.
@@ -99,8 +98,7 @@ export async function tryOut(context: Context, subject: Subject, sample: Sample)
     position: node.position ?? [0, 0],
   }))
   const workflow = { ...subject.workflow, nodes }
-  const [started] = past ? runDataOf(past).keys() : []
-  const trigger = chooseTrigger(workflow, catalog, sample.trigger ?? started)
+  const trigger = chooseTrigger(workflow, catalog, sample.trigger ?? (past && startOf(past)?.[0]))
   const outputs = outputsOf(workflow, sample.outputs, past)
   if (sample.input !== undefined)
     outputs.byNode.set(trigger.name, turnsOf('input', triggerInput(trigger, sample.input)))
