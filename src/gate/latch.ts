@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+
+const { existsSync, readFileSync } = process.getBuiltinModule('node:fs')
 
 /**
  * All that the hook must know before an edit. The store rewrites it with each change, because opening the

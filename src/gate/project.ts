@@ -1,6 +1,11 @@
-import { existsSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+
+// The hook loads this before every edit, and importing node:fs would load its streams and promises too.
+const { existsSync, realpathSync } = process.getBuiltinModule('node:fs')
+
+export const hostNames = ['claude', 'codex', 'gemini', 'cursor', 'opencode'] as const
+export type HostName = (typeof hostNames)[number]
 
 /** The files that set the gate up in a project. An approved plan must name one before an agent may change it. */
 export const gateFiles = [

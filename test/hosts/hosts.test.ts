@@ -16,6 +16,8 @@ function wholeTask(host, { project, home, invoke }, task) {
     expect(opening).toContain('plan before editing')
     expect(yield host.edit(file, 'hello')).toContain('No approved plan covers this change')
     expect(yield host.shell('echo hello > hello.txt')).toContain('No approved plan covers this change')
+    yield host.shell(`node -e "fs.writeFileSync('sly.txt', '')"`)
+    expect(yield { say: 'Done.' }).toContain('sly.txt changed during this turn')
     task.id = (yield host.call('gate_start', { request: 'Add a greeting' })).match(
       /Task (t\w+): brainstorming_required/,
     )[1]

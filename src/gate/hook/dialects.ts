@@ -1,5 +1,4 @@
-export const hostNames = ['claude', 'codex', 'gemini', 'cursor', 'opencode'] as const
-export type HostName = (typeof hostNames)[number]
+import type { HostName } from '../project.ts'
 
 /** What a host reports, in the same terms for every host. */
 export interface HookEvent {

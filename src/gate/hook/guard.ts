@@ -1,7 +1,7 @@
 import { join, relative, sep } from 'node:path'
 import { isPaused, type Latch, type LatchedTask, readLatch, taskOf } from '../latch.ts'
-import { gateFiles, isWithin, projectOf, realPath } from '../project.ts'
-import { editedBy, type HookEvent, hostNames, shellTools, type Verdict } from './dialects.ts'
+import { gateFiles, hostNames, isWithin, projectOf, realPath } from '../project.ts'
+import { editedBy, type HookEvent, shellTools, type Verdict } from './dialects.ts'
 import { gitChange, pathFrom, type Step, stepsOf, writtenBy } from './shell.ts'
 
 // This runs before every edit and command, so whatever needs the database or git is loaded when it is needed.

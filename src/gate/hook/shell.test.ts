@@ -36,6 +36,7 @@ test.each([
   'node -e "[1].map((x) => x)"',
   '[[ a > b ]] && (( 2 > 1 ))',
   'npm install',
+  'cd $(mktemp -d) && touch a',
   'git add -A && git commit -m "rm a > b"',
   'dir > NUL',
   'command -v rm',

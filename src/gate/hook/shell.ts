@@ -13,6 +13,8 @@ export interface Step {
 
 const token = /#[^\n]*|\d*[<>]&[\d-]+|[\d&]?>[>|]?|<+|[;&|()\n`]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|()<>`"'\\])+/gs
 const wrapper = /^(\w+=.*|sudo|env|time|nohup|nice|exec|xargs|then|do|else|if|while|!|\{|-.*)$/s
+/** A path that starts with a variable could be anywhere, so it is taken to be outside the project. */
+const variable = /^[$%]/
 const shells = /^(sh|bash|zsh|dash|script|pwsh|powershell|cmd)$/
 
 /** Backslashes that escape nothing stay, as they are a Windows path's. */
@@ -49,7 +51,7 @@ export function stepsOf(line: string, start: string, depth = 0): Step[] {
       const script = words[words.findIndex((word) => /^(-\w*c|-command|\/c)$/i.test(word)) + 1]
       if (shells.test(program) && script !== words[0] && script && depth < 4)
         steps.push(...stepsOf(script, cwd, depth + 1))
-      if (program === 'cd' && words[1]) cwd = pathFrom(cwd, words[1])
+      if (program === 'cd' && words[1]) cwd = pathFrom(cwd, variable.test(words[1]) ? '/' : words[1])
       words = []
       redirects = []
     } else if (/^[\d&]?>[>|]?$/.test(previous)) redirects.push(unquoted(part))
@@ -94,8 +96,8 @@ function targetsOf(step: Step): string[] {
   return changes ? ['.'] : []
 }
 
-/** The paths that a step plainly writes. One that holds a variable could be anywhere, and is left out. */
+/** The paths that a step plainly writes. */
 export const writtenBy = (step: Step): string[] =>
   [...step.redirects, ...targetsOf(step)]
-    .filter((path) => !/^[$%]|^nul$/i.test(path))
+    .filter((path) => !variable.test(path) && !/^nul$/i.test(path))
     .map((path) => pathFrom(step.cwd, path))

@@ -1,4 +1,4 @@
-import type { HostName } from '../hook/dialects.ts'
+import type { HostName } from '../project.ts'
 import { rules } from '../rules.ts'
 import { valueAt } from './jsonc.ts'
 import { openCodePlugin } from './opencode-plugin.ts'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { operation } from '../../core/operation.ts'
-import { hostNames } from '../hook/dialects.ts'
+import { hostNames } from '../project.ts'
 import { projectField } from '../schemas.ts'
 import { lines } from '../text.ts'
 

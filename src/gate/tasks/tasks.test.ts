@@ -76,6 +76,11 @@ describe('over MCP', () => {
     expect(encode(JSON.stringify((await client.listTools()).tools)).length).toBeLessThanOrEqual(900)
   })
 
+  test('the tools of all four toolsets cost at most 5,000 tokens', async () => {
+    const { client } = await mcp()
+    expect(encode(JSON.stringify((await client.listTools()).tools)).length).toBeLessThanOrEqual(5000)
+  })
+
   test('200 calls from eight processes at once all succeed', { timeout: 180_000 }, async () => {
     const { project, env } = gated()
     const agents = await Promise.all(Array.from({ length: 8 }, () => mcp({ env, cwd: project })))

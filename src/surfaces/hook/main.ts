@@ -1,11 +1,12 @@
 #!/usr/bin/env node
-import { readFileSync, writeSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { type HookEvent, hostNames, readEvent, replyFor, type Verdict } from '../../gate/hook/dialects.ts'
+import { type HookEvent, readEvent, replyFor, type Verdict } from '../../gate/hook/dialects.ts'
 import { judge } from '../../gate/hook/guard.ts'
+import { hostNames } from '../../gate/project.ts'
 
 // A host starts this before every edit, so it is a program apart from the command line, and loads almost nothing.
+const { readFileSync, writeSync } = process.getBuiltinModule('node:fs')
 
 async function usualHome(): Promise<string> {
   const [{ folders }, { defaultWorkspace }, { Services }] = await Promise.all([
