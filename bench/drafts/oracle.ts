@@ -52,7 +52,7 @@ export function meaningIn(folder: string): (workflow: Workflow) => unknown {
       name,
       settings,
       nodes: Object.fromEntries(nodes.map((node) => [node.name, nodeMeaning(node)])),
-      links: [...new Set(links.map((link) => JSON.stringify(link)))].sort(),
+      links: links.map((link) => JSON.stringify(link)).sort(),
       // n8n runs a node's branches in the order in which they stand on the canvas.
       branches: Object.fromEntries(
         nodes.map((node) => [node.name, fromTheTop.filter((to) => feeds(node.name, to.name)).map((to) => to.name)]),

@@ -45,12 +45,11 @@ class Editor<W extends Workflow> {
     if (replace !== undefined) this.#put(replace, node, true)
     if (set) node === undefined ? this.#setOnWorkflow(set) : this.#set(node, set)
     if (rename !== undefined && to !== undefined) this.#rename(rename, to)
-    if (link !== undefined) this.#relink((links) => [...links, ...this.#read(link)])
+    if (link !== undefined) this.#link(link)
   }
 
   #relink(change: (links: Link[]) => Link[]): void {
-    const links = change(linksOf(this.workflow.connections))
-    this.workflow.connections = connectionsOf([...new Map(links.map((link) => [linkId(link), link])).values()])
+    this.workflow.connections = connectionsOf(change(linksOf(this.workflow.connections)))
   }
 
   #read(text: string): Link[] {
@@ -60,6 +59,12 @@ class Editor<W extends Workflow> {
       .split('\n')
       .flatMap((line) => ends.read(line, refuse))
     return links.length > 0 ? links : refuse(`"${text}" is no link. Write "A -> B".`)
+  }
+
+  #link(text: string): void {
+    for (const link of this.#read(text)) {
+      this.#relink((links) => (links.some((each) => linkId(each) === linkId(link)) ? links : [...links, link]))
+    }
   }
 
   #unlink(text: string): void {

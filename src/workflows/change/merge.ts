@@ -33,7 +33,8 @@ function mergeParameters(stored: WorkflowNode, next: WorkflowNode, catalog: Cata
 /** A node's new content in its old place, under its old ids. */
 export function mergeNode(stored: WorkflowNode, next: WorkflowNode, catalog: Catalog): WorkflowNode {
   const sameType = stored.type === next.type
-  const isWritten = (value: unknown, key: string) => key === 'credentials' || (value && nodeSettings.includes(key))
+  const isWritten = (value: unknown, key: string) =>
+    key === 'credentials' ? Object.keys(value ?? {}).length > 0 : value && nodeSettings.includes(key)
   const credentials = Object.entries(next.credentials ?? {}).map(([type, wanted]) => {
     const bound = stored.credentials?.[type]
     return [type, bound && !wanted.id && (wanted.name ?? bound.name) === bound.name ? bound : wanted]

@@ -11,7 +11,7 @@ export interface Compiled {
   workflow: Workflow
   problems: (Origin & { message: string; node?: string })[]
   nodes: Map<string, CompiledNode & Origin>
-  links: (Link & Origin)[]
+  links: (Link & { origin: Origin })[]
 }
 
 export const linkKeys = ['links', 'flow', 'edges', 'connections']
@@ -89,12 +89,12 @@ export function compileDraft(written: unknown, catalog: Catalog): Compiled {
   const ends = new Ends(nodes, catalog)
   for (const origin of linkKeys.flatMap((key) => linesOf(untagged(draft[key]), [key]))) {
     const links = ends.read(origin.line, (message) => problems.push({ message, ...origin }))
-    for (const link of links) found.push({ ...link, ...origin })
+    for (const link of links) found.push({ ...link, origin })
   }
   for (const [to, { attached, path, typeKey }] of compiled) {
     for (const { name, key, type, input } of attached) {
       const origin = { path: [...path, key, typeKey, key] }
-      if (compiled.has(name)) found.push({ from: name, output: 0, to, input, type, ...origin })
+      if (compiled.has(name)) found.push({ from: name, output: 0, to, input, type, origin })
       else
         problems.push({
           message: `There is no node "${name}". "${key}" takes the name of a node of its own.`,
@@ -103,8 +103,9 @@ export function compileDraft(written: unknown, catalog: Catalog): Compiled {
         })
     }
   }
-  // A link that two chains share is one link: n8n would run its target twice.
-  const links = [...new Map(found.map((link) => [linkId(link), link])).values()]
+  // A link that two lines share is one link, as n8n would run its target twice. `A -> B, B` asks for that.
+  const firstIn = new Map(found.toReversed().map((link) => [linkId(link), link.origin]))
+  const links = found.filter((link) => firstIn.get(linkId(link)) === link.origin)
   layOut(nodes, links)
 
   const { name, description, settings = {}, pinData } = untagged({ ...draft, nodes: null }) as Fields

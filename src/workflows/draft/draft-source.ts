@@ -17,7 +17,7 @@ function originOf({ workflow, nodes, links }: Compiled, name: string | undefined
   if (top === 'connections') {
     const outgoing = links.filter((link) => link.from === second && link.type === (type ?? link.type))
     const link = outgoing.filter((each) => each.output === (output ?? each.output))[Number(index ?? 0)]
-    return link ?? outgoing[0] ?? { path: ['links'] }
+    return (link ?? outgoing[0])?.origin ?? { path: ['links'] }
   }
   if (name === undefined && top === 'nodes' && typeof second === 'number') {
     return originOf({ workflow, nodes, links, problems: [] }, workflow.nodes[second]?.name ?? '', path.slice(2))

@@ -1,10 +1,11 @@
 import type { Catalog } from '../catalog/catalog.ts'
+import { didYouMean, quote, spelling } from '../rules/suggest.ts'
 import type { Link, WorkflowNode } from '../workflow.ts'
 import { maxPort } from './limits.ts'
 import { isFields } from './values.ts'
 
-const arrow = /("(?:[^"\\]|\\.)*")|(-?->|→|=>)/g
-const plain = (label: string) => label.toLowerCase().replace(/[\s_-]/g, '')
+const arrow = /("(?:[^"\\]|\\.)*"?)|(-?->|→|=>)/g
+const comma = /("(?:[^"\\]|\\.)*"?)|(,)/g
 
 /** Splits at a separator, but not inside double quotes. */
 function split(text: string, pattern: RegExp): string[] {
@@ -24,6 +25,7 @@ interface End {
 export class Ends {
   readonly #nodes: Map<string, WorkflowNode>
   readonly #catalog: Catalog
+  #misses = 0
 
   constructor(nodes: WorkflowNode[], catalog: Catalog) {
     this.#nodes = new Map(nodes.map((node) => [node.name, node]))
@@ -31,11 +33,11 @@ export class Ends {
   }
 
   /** The links of one line. Naming a node's `error` or `fallback` output switches that output on. */
-  read(line: string, complain: (message: string) => void): Link[] {
-    const steps = split(line, arrow).map((step) => this.#step(step, complain))
+  read(line: string, comspelling: (message: string) => void): Link[] {
+    const steps = split(line, arrow).map((step) => this.#step(step, comspelling))
     return steps.slice(1).flatMap((targets, index) =>
       (steps[index] ?? []).flatMap((from) => {
-        const port = this.#output(from, complain)
+        const port = this.#output(from, comspelling)
         return port ? targets.map((to) => ({ from: from.name, ...port, to: to.name, input: to.input ?? 0 })) : []
       }),
     )
@@ -64,24 +66,23 @@ export class Ends {
     if (output === 0 && (labels === undefined || labels.length === 1)) return ''
     const label = (labels?.[output] ?? '').replace(/^(Success|Error|Fallback)$/, (word) => word.toLowerCase())
     const usable = /^(?!ai_|input ?\d)[a-z](?:[\w ]*\w)?$/i.test(label)
-    return `.${usable && labels?.map(plain).indexOf(plain(label)) === output ? label : output}`
+    return `.${usable && labels?.map(spelling).indexOf(spelling(label)) === output ? label : output}`
   }
 
-  #step(text: string, complain: (message: string) => void): End[] {
-    const whole = this.#nodes.has(text) ? [text] : split(text.replace(/^\[(.*)\]$/, '$1'), /("(?:[^"\\]|\\.)*")|(,)/g)
+  #step(text: string, comspelling: (message: string) => void): End[] {
+    const whole = this.#nodes.has(text) ? [text] : split(text.replace(/^\[(.*)\]$/, '$1'), comma)
     const ends = whole.map((each) => this.#end(each))
     const unsplit = ends.includes(undefined) ? this.#end(text) : undefined
     if (unsplit && !unsplit.output?.includes(',')) return [unsplit]
-    for (const each of whole.filter((_, index) => !ends[index])) complain(this.#missing(each))
+    for (const each of whole.filter((_, index) => !ends[index])) comspelling(this.#missing(each))
     return ends.filter((end) => end !== undefined)
   }
 
   #missing(text: string): string {
     if (!text) return 'An arrow needs a node on each side.'
-    const names = [...this.#nodes.keys()]
-    const alike = names.find((name) => plain(name) === plain(text.replace(/\.[^.]*$/, '')))
-    const hint = alike ? `Did you mean "${alike}"?` : `The nodes are: ${names.slice(0, 20).join(', ')}.`
-    return `There is no node "${text}". ${hint}`
+    // A suggestion looks at every node, so a draft with countless mistakes gets only the first few.
+    const hint = this.#misses++ < 20 ? didYouMean(text, this.#nodes.keys()) : ''
+    return `There is no node ${quote(text)}.${hint}`
   }
 
   #end(text: string): End | undefined {
@@ -100,7 +101,10 @@ export class Ends {
     return { name, output: output || undefined, input: input ? Math.max(0, Number(input) - 1) : undefined }
   }
 
-  #output({ name, output = '' }: End, complain: (message: string) => void): Pick<Link, 'type' | 'output'> | undefined {
+  #output(
+    { name, output = '' }: End,
+    comspelling: (message: string) => void,
+  ): Pick<Link, 'type' | 'output'> | undefined {
     const [, kind, index] = /^(ai_[a-zA-Z]+)(\d{0,3})$/.exec(output) ?? []
     if (kind) return { type: kind, output: Number(index) }
     if (!output) {
@@ -108,18 +112,20 @@ export class Ends {
       // A sub-node has no main output, so an arrow from it can only attach it.
       return { type: ports?.some(({ type }) => type === 'main') ? 'main' : (ports?.[0]?.type ?? 'main'), output: 0 }
     }
-    const find = () => this.#labels(name)?.map(plain).indexOf(plain(output)) ?? -1
+    const find = () => this.#labels(name)?.map(spelling).indexOf(spelling(output)) ?? -1
     const number = /^\d+$/.test(output) && Number(output) <= maxPort ? Number(output) : -1
     const isLabel = number >= (this.#labels(name)?.length ?? 0) && find() >= 0
     if (number >= 0 && !isLabel) return { type: 'main', output: number }
     const node = this.#nodes.get(name)
-    if (node && find() < 0) switchOn(node, plain(output))
+    if (node && find() < 0) switchOn(node, spelling(output))
     if (find() >= 0) return { type: 'main', output: find() }
     const labels = this.#labels(name)?.map((label, at) => label || at)
-    if (plain(output) === 'success' || (!labels && plain(output) === 'error')) {
-      return { type: 'main', output: Number(plain(output) === 'error') }
+    if (spelling(output) === 'success' || (!labels && spelling(output) === 'error')) {
+      return { type: 'main', output: Number(spelling(output) === 'error') }
     }
-    complain(`"${name}" has no output "${output}". ${labels ? `It has: ${labels.join(', ')}.` : 'Number it, from 0.'}`)
+    comspelling(
+      `"${name}" has no output "${output}". ${labels ? `It has: ${labels.join(', ')}.` : 'Number it, from 0.'}`,
+    )
     return undefined
   }
 }

@@ -24,12 +24,17 @@ export const mask = (text: string): string =>
 
 const everything = /[{}[\],:#&*!|>%@`?\-'"]/g
 const maskedExpressions = /\ufdd0\ufdd0.*?\ufdd1\ufdd1/g
-const entry = /^(\s*(?:- +)?(?:[^\s'"{[:#-][^:]*: +|"[^"]*": +|'[^']*': +)|\s*- +)(\S.*?)(\s+#\s.*|\s*)$/s
+const keyOrDash = /^ *(?:(?:- +)?(?:[^\s'"{[:#-][^:]*|"[^"]*"|'[^']*'): +|- +)(?=\S)/
 
 /** Makes a line that YAML refused into plain text: quotes inside quotes, `a: b: c`, or a leading `*`, `@` or `[`. */
 export function maskLine(line: string): string {
-  const [, head, value = '', tail] = entry.exec(line) ?? []
+  const head = keyOrDash.exec(line)?.[0]
   if (head === undefined) return line
+  const value = line
+    .slice(head.length)
+    .replace(/\s#\s.*/s, '')
+    .trimEnd()
+  const tail = line.slice(head.length + value.length)
   const quoted = /^(["']).*\1$/.test(value)
   if (quoted)
     return `${head}${value[0]}${hide(value.slice(1, -1), value[0] === '"' ? /(?<!\\)"/g : /'/g)}${value[0]}${tail}`

@@ -10,7 +10,9 @@ export const usualNote = { width: 240, height: 160, color: 1 }
 /** A sticky note, written as its text or as `[text, width, height, color]`, in the form of any other node. */
 export function expandNote(written: unknown): Fields {
   const [content = '', width, height, color] = listOf(written)
-  const given = Object.entries({ content, width, height, color }).filter(([, value]) => value !== undefined)
+  const given = Object.entries({ content, width, height, color }).filter(
+    ([key, value]) => value !== undefined && value !== Object(usualNote)[key],
+  )
   return { stickyNote: isFields(written) ? written : Object.fromEntries(given) }
 }
 

@@ -86,8 +86,8 @@ function expandLevel(given: Fields, viewOf: ViewOf | undefined, walk: Walk, path
 }
 
 function isDefault(value: unknown, property: Property | undefined): boolean {
-  const usual = property?.type === 'resourceLocator' ? { __rl: true, ...Object(property.default) } : property?.default
-  return property !== undefined && isDeepStrictEqual(value, usual)
+  if (property?.type !== 'resourceLocator') return property !== undefined && isDeepStrictEqual(value, property.default)
+  return isDeepStrictEqual(locator.essence(value), locator.essence({ __rl: true, ...Object(property.default) }))
 }
 
 function shortenLevel(fields: Fields, viewOf: ViewOf | undefined, walk: Walk, sparse: boolean): Fields {

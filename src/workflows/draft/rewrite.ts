@@ -4,7 +4,7 @@ import { type Link, linksOf, type Workflow } from '../workflow.ts'
 import { type Compiled, compileDraft, linkId } from './compile.ts'
 import { Ends, linkLines } from './links.ts'
 import { printInline, printYaml } from './print.ts'
-import { type Span, type Spot, spanAt } from './spots.ts'
+import { type Origin, type Span, type Spot, spanAt } from './spots.ts'
 import { type Fields, isFields } from './values.ts'
 import { draftOf, sortLinks, writeDraft } from './write.ts'
 import { parseYaml } from './yaml.ts'
@@ -103,18 +103,18 @@ function relinked(text: string, root: Spot, old: Compiled, changed: Workflow, ca
   const kept = new Set(linksOf(changed.connections).map(linkId))
   const had = new Set(old.links.map(linkId))
   let fresh = sortLinks(changed).arrows.filter((link) => !had.has(linkId(link)))
-  const lines = new Map<string, Compiled['links']>()
-  for (const link of old.links) if (link.line) lines.set(link.line, [...(lines.get(link.line) ?? []), link])
+  const lines = new Map<Origin, Link[]>()
+  for (const { origin, ...link } of old.links) if (origin.line) lines.set(origin, [...(lines.get(origin) ?? []), link])
   const ends = new Ends(changed.nodes, catalog)
-  return [...lines.values()].flatMap((links, index) => {
+  return [...lines].flatMap(([origin, links], index) => {
     const left = links.filter((link) => kept.has(linkId(link)))
     const broken = left.length < links.length
     const joining = fresh.filter(
       ({ from }) => index === lines.size - 1 || (broken && links.some((link) => link.from === from)),
     )
     fresh = fresh.filter((link) => !joining.includes(link))
-    if (!links[0] || (!broken && joining.length === 0)) return []
-    const span = spanAt(links[0], root, text)
+    if (!broken && joining.length === 0) return []
+    const span = spanAt(origin, root, text)
     const [start, end] = [lineStart(text, span.start), lineEnd(text, span.end) + 1]
     const margin = text.slice(start, span.start)
     const turn = ({ from }: Link) => links.findIndex((link) => link.from === from) >>> 0
@@ -140,7 +140,7 @@ export function rewriteDraft(original: string, changed: Workflow, catalog: Catal
   // Each try is compiled again, and whatever came out wrong is written anew in the next.
   const whole = new Set<Spot | undefined>()
   const nodes = root.parts?.get('nodes')
-  let byLine = old.links.some(({ line }) => line)
+  let byLine = old.links.some(({ origin }) => origin.line)
   for (let attempt = 0; attempt < 3; attempt++) {
     const splices =
       new Patcher(text, whole).inside(root, byLine ? { ...before, links: after.links } : before, after) ?? []

@@ -42,9 +42,14 @@ export interface Origin {
 /** Where a line of arrows, or the value at a path, stands. */
 export function spanAt({ path, line }: Origin, root: Spot, text: string): Span {
   const spot = spotAt(root, path)
-  const whole = line && new RegExp(`(?<=^|[\\n"'] *(?:- +)?)${line.replace(/[^\w ]/g, '\\$&')}(?= *(?:$|[\\r\\n"'#]))`)
-  const at = whole ? text.slice(spot.start, spot.end).search(whole) : -1
-  return line && at >= 0 ? { start: spot.start + at, end: spot.start + at + line.length } : spanOf(spot)
+  for (let start = line ? text.indexOf(line, spot.start) : -1; line && start >= 0 && start < spot.end; ) {
+    const end = start + line.length
+    // "A -> B" is also a part of "A -> B2".
+    const alone = start === spot.start || /(\n *|- |["'])$/.test(text.slice(Math.max(0, start - 40), start))
+    if (alone && /^ *($|[\r\n"'#,\]])/.test(text.slice(end, end + 40))) return { start, end }
+    start = text.indexOf(line, end)
+  }
+  return spanOf(spot)
 }
 
 export function positionsIn(text: string): (span: Span) => Position {

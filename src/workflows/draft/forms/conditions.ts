@@ -23,7 +23,7 @@ const forAnyType = new Map<string, (code: string) => string>([
 const isUnary = (operation: string) => forAnyType.has(operation) || operation === 'true' || operation === 'false'
 
 const syntax = /^=?(\{\{(?:(?!\}\}).)*\}\})\s*(?:(?:(\w+)\.)?([<>!=]=?=?|[a-zA-Z]+)\s*(.*))?$/s
-const joint = /\s+(&&|\|\||and|or)\s+(?==?\{\{)/i
+const joint = /\s(&&|\|\||and|or)\s+(?==?\{\{)/i
 
 function operand(text: string): unknown {
   if (/^(["']).*\1$/s.test(text)) return text.slice(1, -1)
