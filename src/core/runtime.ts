@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { CallRecord, Capability } from './capability.ts'
+import type { Capability, OperationSource } from './capability.ts'
 import { asFlowjigError, FlowjigError, GuardError, messageOf } from './errors.ts'
 import type { Call, Context, Grant, InputOf, Operation, OutputOf } from './operation.ts'
 import { checkReach, checkRole, mayCall, seekApproval } from './permission.ts'
@@ -18,12 +18,16 @@ interface Setup {
 export class Runtime {
   readonly capabilities: Capability[]
   readonly operations: Map<string, Operation>
+  readonly #sources: OperationSource[]
+  readonly #observers: NonNullable<Capability['observe']>[]
   readonly #services: Services
   readonly #granted: Setup['granted']
 
   constructor({ capabilities, options, granted }: Setup) {
     this.capabilities = capabilities
     this.operations = new Map(capabilities.flatMap((each) => each.operations).map((each) => [each.name, each]))
+    this.#sources = capabilities.flatMap(({ source }) => source ?? [])
+    this.#observers = capabilities.flatMap(({ observe }) => observe ?? [])
     this.#services = new Services(options)
     this.#granted = granted
   }
@@ -38,7 +42,7 @@ export class Runtime {
   /** The operations that this caller may use, those from sources included. */
   async list(call: Call): Promise<Operation[]> {
     const context = this.context(call)
-    const found = await Promise.all(this.capabilities.map(({ source }) => source?.list(context) ?? []))
+    const found = await Promise.all(this.#sources.map((source) => source.list(context)))
     const byName = new Map(this.operations)
     for (const operation of found.flat()) if (!byName.has(operation.name)) byName.set(operation.name, operation)
     return [...byName.values()].filter((operation) => mayCall(call.caller, operation))
@@ -75,7 +79,7 @@ export class Runtime {
 
   async #find(name: string, context: Context): Promise<Operation | undefined> {
     let found = this.operations.get(name)
-    for (const { source } of this.capabilities) if (!found && source) found = await source.find(name, context)
+    for (const source of this.#sources) found ??= await source.find(name, context)
     return found
   }
 
@@ -87,7 +91,8 @@ export class Runtime {
     const { caller } = call
     const startedAt = Date.now()
     const start = performance.now()
-    let ending: Pick<CallRecord, 'output' | 'error'>
+    let output: unknown
+    let error: FlowjigError | undefined
     const calls = context.use(activity)
     if (!nested) calls.inFlight++
     try {
@@ -97,21 +102,21 @@ export class Runtime {
       checkReach(caller, operation, parsed.data)
       if (operation.approval)
         await seekApproval(operation, parsed.data, context, call.ask, () => this.#granted(context))
-      ending = { output: await operation.handler(parsed.data, context) }
-    } catch (error) {
-      ending = { error: asFlowjigError(error) }
+      output = await operation.handler(parsed.data, context)
+    } catch (thrown) {
+      error = asFlowjigError(thrown)
     }
     if (!nested) calls.inFlight--
-    const record = { operation, caller, input, nested, startedAt, ms: performance.now() - start, ...ending }
-    for (const { observe } of this.capabilities) {
+    const record = { operation, caller, input, nested, startedAt, ms: performance.now() - start, output, error }
+    for (const observe of this.#observers) {
       try {
-        observe?.(record, context)
+        observe(record, context)
       } catch (error) {
         // The call has had its effect, so its caller must still get the result.
         warn(context, `The call of ${operation.name} could not be recorded: ${messageOf(error)}`)
       }
     }
-    if (ending.error) throw ending.error
-    return ending.output
+    if (error) throw error
+    return output
   }
 }

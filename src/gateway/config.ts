@@ -31,6 +31,7 @@ const entrySchema = z.object({
       clientId: z.string().optional(),
       clientSecret: z.string().optional(),
       scope: z.string().optional(),
+      issuer: z.string().optional(),
       callbackPort: z.int().min(1).max(65535).optional(),
       grant: z.enum(['authorization_code', 'client_credentials']).optional(),
     })

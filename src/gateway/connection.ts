@@ -138,7 +138,7 @@ export class Connection {
     else if (host?.logLevel) await this.#lowerLogLevel(host.logLevel)
     this.#callers.begin(id, context)
     try {
-      return await this.#peer.request(method, { ...params, _meta }, { id, signal })
+      return await this.#peer.request(method, _meta ? { ...params, _meta } : params, { id, signal })
     } finally {
       this.#callers.end(id)
     }

@@ -132,7 +132,8 @@ export class Dialer {
   }
 
   async #dial(signal: AbortSignal): Promise<Connection> {
-    const pause = this.#retryAt - Date.now()
+    // Trying an address costs little, so a call never waits for one that may be back already.
+    const pause = this.#entry.url ? 0 : this.#retryAt - Date.now()
     if (pause > shortPauseMs) throw this.#unavailable(` The next try is in ${Math.ceil(pause / 1000)} s.`)
     try {
       if (pause > 0) await delay(pause, undefined, { signal })

@@ -3,7 +3,9 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import {
+  type AuthProvider,
   auth,
+  UnauthorizedError,
   ClientCredentialsProvider,
   extractWWWAuthenticateParams,
   type OAuthClientProvider,
@@ -33,8 +35,9 @@ const signInMs = 5 * 60_000
 function providerFor({ oauth = {} }: Entry, store: Store, visit: (url: URL) => void = () => {}): OAuthClientProvider {
   const { redirectUrl } = store.read() as SignIn
   const save = (changes: Partial<SignIn>) => store.write({ redirectUrl, ...store.read(), ...changes })
-  const configured = oauth.clientId ? { client_id: oauth.clientId, client_secret: oauth.clientSecret } : undefined
+  const configured = oauth.clientId ? { client_id: oauth.clientId, client_secret: oauth.clientSecret, issuer: oauth.issuer } : undefined
   let verifier = ''
+  let offered: string | undefined
   return {
     redirectUrl,
     clientMetadata: {
@@ -47,7 +50,11 @@ function providerFor({ oauth = {} }: Entry, store: Store, visit: (url: URL) => v
     clientInformation: () => store.read()?.client ?? configured,
     saveClientInformation: (client) => save({ client }),
     // Read each time, as another Flowjig process may have renewed them.
-    tokens: () => store.read()?.tokens,
+    tokens: (forIssuer) => {
+      const { tokens } = store.read() ?? {}
+      if (forIssuer) offered = tokens?.refresh_token
+      return tokens
+    },
     saveTokens: (tokens) => save({ tokens }),
     discoveryState: () => store.read()?.discovery,
     saveDiscoveryState: (discovery) => save({ discovery }),
@@ -56,20 +63,40 @@ function providerFor({ oauth = {} }: Entry, store: Store, visit: (url: URL) => v
       verifier = made
     },
     redirectToAuthorization: visit,
-    invalidateCredentials: () => save({ tokens: undefined }),
+    // Tokens that another process has just renewed are not the ones that were refused.
+    invalidateCredentials: () => {
+      if (store.read()?.tokens?.refresh_token === offered) save({ tokens: undefined })
+    },
   }
 }
 
-/** What the SDK's transports need to send and renew an upstream's token, if it has one. */
-export function savedSignIn(scope: Scope, name: string, target: Entry): OAuthClientProvider | undefined {
-  const { grant, clientId, clientSecret, scope: scopes } = target.oauth ?? {}
+function savedProvider(scope: Scope, name: string, target: Entry): OAuthClientProvider | undefined {
+  const { grant, clientId, clientSecret, issuer: expectedIssuer, scope: scopes } = target.oauth ?? {}
   if (grant === 'client_credentials') {
-    if (!clientId || !clientSecret)
-      throw new GuardError('The client_credentials grant needs clientId and clientSecret.')
-    return new ClientCredentialsProvider({ clientId, clientSecret, scope: scopes })
+    if (clientId && clientSecret && expectedIssuer) {
+      return new ClientCredentialsProvider({ clientId, clientSecret, expectedIssuer, scope: scopes })
+    }
+    throw new GuardError('The client_credentials grant needs clientId, clientSecret and issuer.')
   }
   const file = keptFile<SignIn>(scope, name, 'oauth', target.url)
   return file.read()?.tokens ? providerFor(target, file) : undefined
+}
+
+/** What the SDK's transports need to send and renew an upstream's token, if it has one. */
+export function savedSignIn(scope: Scope, name: string, target: Entry): AuthProvider | undefined {
+  const provider = savedProvider(scope, name, target)
+  if (!provider) return undefined
+  // A refresh token may work only once, so calls that are refused together share one renewal.
+  let renewal: Promise<string> | undefined
+  return {
+    token: async () => (await provider.tokens())?.access_token,
+    async onUnauthorized({ response, serverUrl }) {
+      renewal ??= auth(provider, { serverUrl, ...extractWWWAuthenticateParams(response) }).finally(() => {
+        renewal = undefined
+      })
+      if ((await renewal) !== 'AUTHORIZED') throw new UnauthorizedError()
+    },
+  }
 }
 
 /** Listens on loopback for the browser's return. Only a return with our `state` counts. */

@@ -127,7 +127,8 @@ export class Upstreams {
   /** A tool that is not in the kept lists may be new, so the upstreams that could own its name are asked. */
   async find(name: string, signal?: AbortSignal): Promise<RawTool | undefined> {
     const known = () => this.#indexed().byName.get(name)
-    if (known()) return known()
+    const kept = known()
+    if (kept) return kept
     await this.ownerOf(name)?.fetch('tools', signal)
     if (known()) return known()
     const unseen = this.#active.filter(({ entry, lists }) => entry.prefix === false && !lists.get('tools'))

@@ -77,7 +77,9 @@ function outline(value: unknown, budget = { values: kept.values }, depth = 0, hi
   for (const key in value) {
     if (budget.values-- <= 0) break
     const secret = hidden || key === 'env' || key === 'headers'
-    entries.push([clip(key, kept.text), outline(value[key as keyof object], budget, depth + 1, secret)])
+    // The gateway leaves a very long text undecoded behind a getter, and so does this.
+    const { get, value: item } = Object.getOwnPropertyDescriptor(value, key) ?? {}
+    entries.push([clip(key, kept.text), get ? '…' : outline(item, budget, depth + 1, secret)])
   }
   return Object.fromEntries(entries)
 }
@@ -94,6 +96,7 @@ class Recorder {
   readonly #settings: z.output<typeof auditSettings.schema>
   readonly #database?: Database
   readonly #tally = new Tally()
+  readonly #calls: CallRecord[] = []
   #entries: Entry[] = []
   #timer?: NodeJS.Timeout
   #prunedAt = 0
@@ -120,7 +123,22 @@ class Recorder {
     this.#timer ??= setTimeout(() => this.flush(), flushMs).unref()
   }
 
+  /** Looks at the call only once its answer is on the way. */
   recordCall(call: CallRecord): void {
+    if (this.#calls.push(call) === 1) process.nextTick(this.#takeCalls)
+  }
+
+  readonly #takeCalls = () => {
+    for (const call of this.#calls.splice(0)) {
+      try {
+        this.#take(call)
+      } catch (error) {
+        warn(this.#scope, `The call of ${call.operation.name} could not be audited: ${messageOf(error)}`)
+      }
+    }
+  }
+
+  #take(call: CallRecord): void {
     const { operation, caller, input, output, error, startedAt, ms } = call
     const failed = error !== undefined || operation.failed?.(output) === true
     // Findings, such as those of a check, are no error of the call's.
@@ -141,6 +159,7 @@ class Recorder {
   }
 
   flush(): void {
+    this.#takeCalls()
     clearTimeout(this.#timer)
     const entries = this.#entries
     const waited = this.#timer !== undefined

@@ -1,6 +1,6 @@
 import {
   type JSONRPCMessage,
-  type OAuthClientProvider,
+  type AuthProvider,
   SdkHttpError,
   SSEClientTransport,
   SseError,
@@ -16,7 +16,7 @@ import { endsWithin } from '../waits.ts'
 import { type Link, type LinkEvents, Undelivered } from './link.ts'
 
 interface Access {
-  authProvider?: OAuthClientProvider
+  authProvider?: AuthProvider
   /** What to tell the person when the upstream wants a sign-in. */
   advice: string
 }
@@ -54,8 +54,9 @@ export function openHttp({ url = '', headers }: Entry, events: LinkEvents, acces
   const options = { requestInit: { headers }, authProvider: access.authProvider }
   const session = new StreamableHTTPClientTransport(new URL(url), options)
   session.onmessage = (message) => events.message(message)
-  session.onerror = ({ message }) =>
-    message.startsWith('Maximum reconnection') && events.lost('Its event stream ended.')
+  session.onerror = ({ message }) => {
+    if (message.startsWith('Maximum reconnection') && streams.size === 0) events.lost('Its event stream ended.')
+  }
   const started = session.start()
   const streams = new Map<Id, StreamableHTTPClientTransport>()
 

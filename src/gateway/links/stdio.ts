@@ -4,7 +4,7 @@ import spawn from 'cross-spawn'
 import { FlowjigError } from '../../core/errors.ts'
 import type { Entry } from '../config.ts'
 import { upstreamVariable } from '../protocol.ts'
-import { decode, encode, lineReader, maxMessageBytes } from '../rpc/wire.ts'
+import { decode, encode, lineReader, maxMessageBytes, writeParts } from '../rpc/wire.ts'
 import { endsWithin } from '../waits.ts'
 import type { Link, LinkEvents } from './link.ts'
 
@@ -63,7 +63,7 @@ export function openStdio({ command = '', args, env, cwd }: Entry, events: LinkE
       // Many servers print a banner before they speak.
     }
     if ((message as { jsonrpc?: unknown } | undefined)?.jsonrpc) events.message(message)
-    else events.output(`${line.toString('utf8', 0, 1000)}\n`)
+    else events.output(`${line.toString('utf8', 0, 1000).trimEnd()}\n`)
   }
   const onTooLong = () => events.lost(`It sent a message of over ${maxMessageBytes / 2 ** 20} MiB.`)
   child.stdout.on('data', lineReader(onLine, onTooLong))
@@ -86,7 +86,7 @@ export function openStdio({ command = '', args, env, cwd }: Entry, events: LinkE
   })
 
   return {
-    send: (message) => void child.stdin.write(encode(message)),
+    send: (message) => writeParts(child.stdin, encode(message)),
     async close() {
       child.stdin.end()
       if (!(await endsWithin(300, ended)) || !windows) signalTree(child, 'SIGTERM')

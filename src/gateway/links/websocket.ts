@@ -25,7 +25,7 @@ export function openWebSocket({ url = '', headers }: Entry, events: LinkEvents):
     async send(message) {
       if (socket.readyState === WebSocket.CONNECTING) await opened
       if (socket.readyState !== WebSocket.OPEN) throw new Undelivered('Its socket is closed.')
-      socket.send(encode(message).subarray(0, -1), { binary: false })
+      socket.send(encode(message).join('').trimEnd())
     },
     async close() {
       socket.close()

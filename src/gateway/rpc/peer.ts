@@ -87,8 +87,9 @@ export class Peer {
     if (!isObject(received)) return deliver(route.send, failure(null, rpcCodes.request, 'A message is a JSON object.'))
     const { id, method, params = {}, result, error } = received as unknown as Message
     if (method === undefined) {
-      const rpc = error ?? { code: rpcCodes.internal, message: 'The answer held no result.' }
-      return this.#waiting.get(id as Id)?.(...(isObject(result) ? [undefined, result] : ([new RpcError(rpc)] as const)))
+      const settle = this.#waiting.get(id as Id)
+      if (isObject(result)) return settle?.(undefined, result)
+      return settle?.(new RpcError(error ?? { code: rpcCodes.internal, message: 'The answer held no result.' }))
     }
     const wellFormed = typeof method === 'string' && isObject(params)
     if (id !== undefined) {

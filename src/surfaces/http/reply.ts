@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http'
-import { encode, type Message } from '../../gateway/rpc/wire.ts'
+import { encode, type Message, writeParts } from '../../gateway/rpc/wire.ts'
 
 /** Proxies and clients give up on a response that stays silent. */
 const keepAliveMs = 15_000
@@ -24,17 +24,15 @@ export class Reply {
   }
 
   readonly send = (message: Message): void => {
-    const line = encode(message)
+    const parts = encode(message)
     if (message.method !== undefined || this.#response.headersSent) {
-      this.#write(Buffer.concat([Buffer.from('event: message\ndata: '), line, Buffer.from('\n')]))
-    } else {
-      this.#response.writeHead(200, {
-        ...this.#headers,
-        'content-type': 'application/json',
-        'content-length': line.length,
-      })
-      this.#response.end(line)
+      this.#write('event: message\ndata: ', ...parts, '\n')
+      return
     }
+    const length = parts.reduce((sum, part) => sum + Buffer.byteLength(part), 0)
+    this.#response.writeHead(200, { ...this.#headers, 'content-type': 'application/json', 'content-length': length })
+    writeParts(this.#response, parts)
+    this.#response.end()
   }
 
   /** With nothing sent, an empty stream ends a cancelled request and a 202 takes note of a notification. */
@@ -44,10 +42,10 @@ export class Reply {
     this.#response.end()
   }
 
-  #write(chunk: Buffer | string): void {
+  #write(...parts: (string | Buffer)[]): void {
     if (this.#response.writableEnded) return
     this.stream()
     if (this.#response.writableLength > maxBacklogBytes) this.#response.destroy()
-    else this.#response.write(chunk)
+    else writeParts(this.#response, parts)
   }
 }

@@ -6,7 +6,7 @@ import { rpcCodes } from '../../core/host.ts'
 import type { Runtime } from '../../core/runtime.ts'
 import { isStateless, upstreamVariable } from '../../gateway/protocol.ts'
 import { failure } from '../../gateway/rpc/peer.ts'
-import { decode, encode, lineReader, type Message, maxMessageBytes } from '../../gateway/rpc/wire.ts'
+import { decode, encode, lineReader, type Message, maxMessageBytes, writeParts } from '../../gateway/rpc/wire.ts'
 import { endsWithin } from '../../gateway/waits.ts'
 import { type Offer, offeringOf } from './offering.ts'
 import { Session } from './session.ts'
@@ -17,7 +17,7 @@ export async function serveOverStdio(runtime: Runtime, offer: Offer): Promise<vo
   if (process.env[upstreamVariable]) throw new GuardError('Flowjig cannot be its own upstream. Remove this entry.')
   const offering = offeringOf(runtime, offer)
   const client = { caller: { ...localCaller('agent', 'mcp'), session: randomUUID() }, speaksForPerson: true }
-  const send = (message: Message) => void process.stdout.write(encode(message))
+  const send = (message: Message) => writeParts(process.stdout, encode(message))
   const session = new Session(offering, client, send)
   // Only a host of the 2026 generation pays for loading the SDK.
   let stateless: Promise<ReturnType<typeof serveStateless>> | undefined
@@ -37,7 +37,8 @@ export async function serveOverStdio(runtime: Runtime, offer: Offer): Promise<vo
     } catch {
       return send(failure(null, rpcCodes.parse, 'This line is not JSON.'))
     }
-    for (const message of [decoded].flat()) receive(message)
+    if (Array.isArray(decoded)) decoded.forEach(receive)
+    else receive(decoded)
   }
   const onTooLong = () => send(failure(null, rpcCodes.request, `A message may hold ${maxMessageBytes / 2 ** 20} MiB.`))
 
