@@ -50,8 +50,12 @@ export interface Command {
   confirm?: boolean
 }
 
-export interface Operation<In extends z.ZodType = z.ZodType, Out extends z.ZodType = z.ZodType> {
-  name: string
+export interface Operation<
+  In extends z.ZodType = z.ZodType,
+  Out extends z.ZodType = z.ZodType,
+  Name extends string = string,
+> {
+  name: Name
   description: string
   input: In
   output: Out
@@ -90,7 +94,9 @@ export type InputOf<O extends Operation> = z.input<O['input']>
 export type OutputOf<O extends Operation> = z.output<O['output']>
 
 /** Declarations load at start-up, so a handler imports anything heavy when it runs. */
-export const operation = <In extends z.ZodType, Out extends z.ZodType>(declared: Operation<In, Out>) => declared
+export const operation = <In extends z.ZodType, Out extends z.ZodType, const Name extends string>(
+  declared: Operation<In, Out, Name>,
+) => declared
 
 export const present = (operation: Operation, output: unknown, indent?: number): string =>
   operation.text?.(output) ?? JSON.stringify(output, null, indent)

@@ -6,7 +6,7 @@ import { searching, useOperations } from './use.ts'
 
 const documents = () => import('./documents.ts')
 
-export const gatewayCapability: Capability = {
+export const gatewayCapability = {
   toolset: 'macros',
   operations: [...manageOperations, ...useOperations],
   settings: [gatewaySettings],
@@ -19,4 +19,4 @@ export const gatewayCapability: Capability = {
     answer: async (...request) => (await documents()).answer(...request),
     subscribe: async (...request) => (await documents()).subscribe(...request),
   },
-}
+} satisfies Capability

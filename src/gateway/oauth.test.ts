@@ -94,7 +94,12 @@ test('a person signs in once; the token is kept and renewed, and its loss says w
 
 test('client credentials need no person', async () => {
   const { url } = await guardedServer()
-  const oauth = { grant: 'client_credentials', issuer: new URL(url).origin, clientId: 'robot', clientSecret: 'its-secret' }
+  const oauth = {
+    grant: 'client_credentials',
+    issuer: new URL(url).origin,
+    clientId: 'robot',
+    clientSecret: 'its-secret',
+  }
   const { invoke } = app({ home: homeWith({ g: { url, oauth } }) })
   expect((await invoke('g__hello')).content[0].text).toBe('signed in')
 })

@@ -5,11 +5,11 @@ import type { AddressInfo } from 'node:net'
 import {
   type AuthProvider,
   auth,
-  UnauthorizedError,
   ClientCredentialsProvider,
   extractWWWAuthenticateParams,
   type OAuthClientProvider,
   type OAuthDiscoveryState,
+  UnauthorizedError,
 } from '@modelcontextprotocol/client'
 import { FlowjigError, GuardError, messageOf } from '../core/errors.ts'
 import type { Context } from '../core/operation.ts'
@@ -35,7 +35,9 @@ const signInMs = 5 * 60_000
 function providerFor({ oauth = {} }: Entry, store: Store, visit: (url: URL) => void = () => {}): OAuthClientProvider {
   const { redirectUrl } = store.read() as SignIn
   const save = (changes: Partial<SignIn>) => store.write({ redirectUrl, ...store.read(), ...changes })
-  const configured = oauth.clientId ? { client_id: oauth.clientId, client_secret: oauth.clientSecret, issuer: oauth.issuer } : undefined
+  const configured = oauth.clientId
+    ? { client_id: oauth.clientId, client_secret: oauth.clientSecret, issuer: oauth.issuer }
+    : undefined
   let verifier = ''
   let offered: string | undefined
   return {

@@ -5,9 +5,9 @@ import { metrics } from './metrics.ts'
 import { serveSettings } from './serve-settings.ts'
 import { tokenOperations } from './tokens.ts'
 
-export const adminCapability: Capability = {
+export const adminCapability = {
   toolset: 'admin',
   operations: [...tokenOperations, ...auditOperations, metrics],
   settings: [auditSettings, serveSettings],
   observe: (call, scope) => scope.use(audit).recordCall(call),
-}
+} satisfies Capability

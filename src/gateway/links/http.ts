@@ -1,6 +1,6 @@
 import {
-  type JSONRPCMessage,
   type AuthProvider,
+  type JSONRPCMessage,
   SdkHttpError,
   SSEClientTransport,
   SseError,

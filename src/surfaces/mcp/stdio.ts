@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { localCaller } from '../../core/caller.ts'
+import { callerHere } from '../../app/app.ts'
 import { GuardError } from '../../core/errors.ts'
 import { rpcCodes } from '../../core/host.ts'
 import type { Runtime } from '../../core/runtime.ts'
@@ -16,7 +16,7 @@ import type { serveStateless } from './stateless-stdio.ts'
 export async function serveOverStdio(runtime: Runtime, offer: Offer): Promise<void> {
   if (process.env[upstreamVariable]) throw new GuardError('Flowjig cannot be its own upstream. Remove this entry.')
   const offering = offeringOf(runtime, offer)
-  const client = { caller: { ...localCaller('agent', 'mcp'), session: randomUUID() }, speaksForPerson: true }
+  const client = { caller: { ...callerHere('agent', 'mcp'), session: randomUUID() }, speaksForPerson: true }
   const send = (message: Message) => writeParts(process.stdout, encode(message))
   const session = new Session(offering, client, send)
   // Only a host of the 2026 generation pays for loading the SDK.
