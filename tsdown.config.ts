@@ -7,7 +7,7 @@ const programs = readdirSync('src/surfaces')
   .map((name) => [name, `src/surfaces/${name}/main.ts`] as const)
   .filter(([, file]) => existsSync(file))
 
-export default defineConfig({
+const flowjig = defineConfig({
   entry: { index: 'src/surfaces/sdk/index.ts', ...Object.fromEntries(programs) },
   target: 'node20',
   dts: false,
@@ -19,3 +19,13 @@ export default defineConfig({
   deps: { alwaysBundle: [/^zod/], onlyBundle: false },
   plugins: [license({ thirdParty: { output: 'dist/THIRD-PARTY-LICENSES.txt' } })],
 })
+
+// Temporal runs this in a sandbox without Node's modules, so it shares no chunk and no shim with the rest.
+const temporalWorkflow = defineConfig({
+  entry: { 'temporal-workflow': 'src/macros/temporal/workflow.ts' },
+  platform: 'neutral',
+  dts: false,
+  logLevel: 'warn',
+})
+
+export default [flowjig, temporalWorkflow]
