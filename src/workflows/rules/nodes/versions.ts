@@ -8,7 +8,8 @@ function holds(property: Property | undefined, value: unknown): boolean {
   if (!property) return isEmpty(value)
   if (property.type === 'filter') return isRecord(value) && 'conditions' in value
   const inner = [...fieldsOf(property), ...groupsOf(property)]
-  if (inner.length === 0 || !isRecord(value)) return true
+  if (inner.length === 0 || isEmpty(value)) return true
+  if (!isRecord(value)) return property.type === 'collection'
   return Object.keys(value).every((key) => inner.some(({ name }) => name === key))
 }
 
