@@ -11,7 +11,7 @@ export const commandField = z
   .refine((command) => command.length <= 2000, 'A command may have 2,000 characters')
   .refine((command) => !/[\p{Cc}\p{Cf}]/u.test(command), 'A command is one line, with no hidden characters')
 
-export const states = ['brainstorming_required', 'awaiting_memory_confirmation', 'ready', 'verified', 'closed'] as const
+const states = ['brainstorming_required', 'awaiting_memory_confirmation', 'ready', 'verified', 'closed'] as const
 export const memoryKinds = ['fact', 'decision', 'preference', 'outcome'] as const
 
 export const memorySchema = z.object({

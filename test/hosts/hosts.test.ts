@@ -14,7 +14,8 @@ function wholeTask(host, { project, home, invoke }, task) {
   const file = join(project, 'hello.txt')
   return async function* (opening) {
     expect(opening).toContain('plan before editing')
-    expect(yield host.edit(file, 'hello')).toContain('No approved plan covers this change')
+    // More than a pipe holds at once.
+    expect(yield host.edit(file, 'hello '.repeat(50_000))).toContain('No approved plan covers this change')
     expect(yield host.shell('echo hello > hello.txt')).toContain('No approved plan covers this change')
     yield host.shell(`node -e "fs.writeFileSync('sly.txt', '')"`)
     expect(yield { say: 'Done.' }).toContain('sly.txt changed during this turn')

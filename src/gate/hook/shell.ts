@@ -11,7 +11,8 @@ export interface Step {
   cwd: string
 }
 
-const token = /#[^\n]*|\d*[<>]&[\d-]+|[\d&]?>[>|]?|<+|[;&|()\n`]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;&|()<>`"'\\])+/gs
+const token =
+  /#[^\n]*|\d*[<>]&[\d-]+|[\d&]?>[>|]?|<+|[;&|()\n`]|(?:"(?:\\.|[^"\\])*"?|'[^']*'?|\\.|[^\s;&|()<>`"'\\])+/gs
 const wrapper = /^(\w+=.*|sudo|env|time|nohup|nice|exec|xargs|then|do|else|if|while|!|\{|-.*)$/s
 /** A path that starts with a variable could be anywhere, so it is taken to be outside the project. */
 const variable = /^[$%]/
@@ -19,7 +20,7 @@ const shells = /^(sh|bash|zsh|dash|script|pwsh|powershell|cmd)$/
 
 /** Backslashes that escape nothing stay, as they are a Windows path's. */
 const unquoted = (word: string) =>
-  word.replace(/"((?:\\.|[^"\\])*)"|'([^']*)'|\\([ ()&;])/gs, (_, double, single, escaped) =>
+  word.replace(/"((?:\\.|[^"\\])*)"?|'([^']*)'?|\\([ ()&;])/gs, (_, double, single, escaped) =>
     double === undefined ? (single ?? escaped) : double.replace(/\\(["\\])/g, '$1'),
   )
 

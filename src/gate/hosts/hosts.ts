@@ -15,7 +15,7 @@ import {
 } from './parts.ts'
 
 /** A file of the project as it was before `init`, or undefined if there is none. */
-export type Reader = (file: string) => string | undefined
+type Reader = (file: string) => string | undefined
 
 interface Host {
   parts(launch: Launch, read: Reader): Part[]
