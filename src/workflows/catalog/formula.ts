@@ -135,6 +135,8 @@ class Run {
       case 'UnaryExpression': {
         const value = this.value(node.argument, scope)
         if (node.operator === 'typeof') return typeof value
+        // Some releases' build writes `undefined` as `void 0`.
+        if (node.operator === 'void') return undefined
         return node.operator === '!' ? !value : node.operator === '-' ? -value : unsupported(node.operator)
       }
       case 'AssignmentExpression':

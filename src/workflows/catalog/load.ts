@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { statSync } from 'node:fs'
+import { readdir, rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { GuardError } from '../../core/errors.ts'
 import { type Scope, service } from '../../core/services.ts'
@@ -12,6 +13,8 @@ import { type Contents, Index, indexFormat, writeIndex } from './store.ts'
 type Reporting = Scope & { progress?(message: string): void }
 
 const opened = service(() => ({ catalog: undefined as Promise<Catalog> | undefined }))
+
+export const cacheOf = (scope: Scope): string => join(scope.use(folders).cache, 'catalog')
 
 const releasePath = (scope: Scope) => join(scope.use(folders).data, 'catalog-release')
 const syncedRelease = (scope: Scope) => releaseSchema.safeParse(readTextIfAny(releasePath(scope))?.trim()).data
@@ -55,25 +58,43 @@ async function openSources(scope: Scope, paths: string[]): Promise<Index> {
   const { findNodeLists, readNodeList } = await import('./sources.ts')
   const lists = paths.flatMap((path) => findNodeLists(resolve(path)))
   const stamps = lists.map((path) => [path, statSync(path).size, statSync(path).ctimeMs])
-  const hash = createHash('sha256').update(JSON.stringify(stamps)).digest('hex').slice(0, 16)
-  return openIndex(scope, `sources-${hash}`, async () => lists.map(readNodeList))
+  const hash = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12)
+  const family = `sources-${hash(lists)}`
+  const name = `${family}-${hash(stamps)}`
+  return openIndex(scope, name, async () => {
+    // What was made from these files before they changed. Windows keeps one that is open, until the next change.
+    const stale = (await readdir(cacheOf(scope)).catch(() => [])).filter(
+      (file) => file.includes(family) && !file.includes(name),
+    )
+    await Promise.allSettled(stale.map((file) => rm(join(cacheOf(scope), file))))
+    return lists.map(readNodeList)
+  })
 }
 
-/** Processes that start at once may each compile an index: they write the same bytes, each in one step. */
-async function openIndex(scope: Scope, name: string, read: () => Promise<Contents[]>): Promise<Index> {
-  const path = join(scope.use(folders).cache, 'catalog', `${name}.v${indexFormat}.index`)
-  let index: Index
+function tryOpen(path: string): Index | undefined {
   try {
-    index = new Index(path)
+    return new Index(path)
   } catch {
+    return undefined
+  }
+}
+
+/** An index that is missing or damaged is compiled. Processes that do so at once write the same bytes, each in one step. */
+async function openIndex(scope: Scope, name: string, read: () => Promise<Contents[]>): Promise<Index> {
+  const path = join(cacheOf(scope), `${name}.v${indexFormat}.index`)
+  const compile = async () => {
     const all = await read()
+    // Another process may have finished meanwhile, and Windows cannot replace a file that is open.
+    const theirs = tryOpen(path)
+    if (theirs) return theirs
     writeIndex(path, {
       nodes: all.flatMap(({ nodes }) => nodes),
       credentials: all.flatMap(({ credentials }) => credentials),
       schemas: Object.assign({}, ...all.map(({ schemas }) => schemas)),
     })
-    index = new Index(path)
+    return new Index(path)
   }
+  const index = tryOpen(path) ?? (await compile())
   scope.onClose(() => index.close())
   return index
 }

@@ -34,7 +34,7 @@ export class NodeType {
     this.type = description.name
     this.version = version
     this.description = description
-    this.isTrigger = isTrigger(description)
+    this.isTrigger = description.group.includes('trigger')
     const features = Object.entries(description.features ?? {}).filter(([, when]) => meets(when['@version'], version))
     this.#facts = {
       '@version': version,
@@ -113,5 +113,3 @@ export class NodeType {
     }
   }
 }
-
-export const isTrigger = ({ group }: NodeDescription): boolean => group.includes('trigger')

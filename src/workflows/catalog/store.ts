@@ -33,7 +33,7 @@ interface Header {
   credentials: Span
 }
 
-/** What only the editor and the engine use is a third of the text, and would be parsed on every first look-up. */
+/** What only the editor and the engine use would otherwise be parsed on every first look-up. */
 const unused = new Set(['routing', 'builderHint', 'iconUrl', 'icon', 'hint', 'subtitle', 'triggerPanel', 'resources'])
 
 /** Writes an index: the header's length, the header, then pieces of JSON that are read one at a time. */

@@ -115,7 +115,7 @@ describe('inputs and outputs', () => {
       return {
         code: fc.oneof(
           { maxDepth: 4 },
-          fc.constantFrom('0', '2', '""', '"a"', 'null', 'true', '$parameter.n', '$parameter.none?.deep'),
+          fc.constantFrom('0', '2', '""', '"a"', 'null', 'void 0', 'true', '$parameter.n', '$parameter.none?.deep'),
           ...['+', '===', '<', '&&', '||', '??'].map((operator) => pair((a, b) => `${a} ${operator} ${b}`)),
           pair((a, b) => `${a} ? !${b} : \`x\${${b}}\``),
           pair((a, b) => `[${a}, ...[${b}]].filter((x) => x).length`),

@@ -1,4 +1,5 @@
 import { attachments } from '../../draft/node.ts'
+import { pickFields } from '../../draft/values.ts'
 import { type Action, actionsOf } from '../actions.ts'
 import type { Catalog } from '../catalog.ts'
 import { choicesOf, groupsOf, isDecoration, isRecord, type Property } from '../description.ts'
@@ -112,10 +113,8 @@ function fill(
 /** One node of a draft, less its name: the type, its parameters and what must be attached to it. */
 export function exampleOf(catalog: Catalog, node: NodeType, action: Action): { line: string; needs: string[] } {
   const guided = guideFor(node, action)?.example
-  const selecting = Object.entries(action.parameters).filter(
-    ([key]) => !action.isDefault || (key !== 'mode' && key !== 'action'),
-  )
-  const parameters = fill((given) => node.view(given), { ...Object.fromEntries(selecting), ...guided }, node)
+  const selecting = pickFields(action.parameters, (_, key) => !action.isDefault || (key !== 'mode' && key !== 'action'))
+  const parameters = fill((given) => node.view(given), { ...selecting, ...guided, ...selecting }, node)
   const version = node.version === catalog.defaultVersion(node.type) ? '' : `@${node.version}`
   const needs = (node.inputs(parameters) ?? [])
     .filter(({ type, required }) => required && type !== 'main')

@@ -64,7 +64,7 @@ function findNode(catalog: Catalog, wanted: Wanted): Pick {
 }
 
 /** `message.{post,update} user.get` */
-export function listActions(actions: Action[]): string {
+function listActions(actions: Action[]): string {
   const byResource = new Map<string, string[]>()
   for (const { id } of actions) {
     const [resource = '', operation] = id.split(/\.(.*)/)

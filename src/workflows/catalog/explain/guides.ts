@@ -26,6 +26,7 @@ const select: Guide = {
   output: 'one item for each row',
 }
 const matching: Guide = { example: { filters: [{ keyName: 'email', keyValue: '{{ $json.email }}' }] } }
+const offByDefault: Guide = { note: 'n8n 2 has this node switched off unless its NODES_EXCLUDE is changed.' }
 const prompted = { promptType: 'define', text: 'Summarize: {{ $json.text }}' }
 const parsed = { jsonSchemaExample: { title: 'text', score: 5 } }
 const fileInData = 'the file is in the binary field data'
@@ -113,6 +114,8 @@ const guides: Record<string, Guide> = {
   'removeDuplicates:removeDuplicateInputItems': { example: { compare: 'selectedFields', fieldsToCompare: 'email' } },
   compareDatasets: { example: { mergeByFields: [{ field1: 'id', field2: 'id' }] } },
   renameKeys: { example: { keys: [{ currentKey: 'mail', newKey: 'email' }] } },
+  executeCommand: offByDefault,
+  localFileTrigger: offByDefault,
   wait: { example: { amount: 5, unit: 'minutes' } },
   'html:extractHtmlContent': {
     example: {
@@ -158,7 +161,7 @@ const guides: Record<string, Guide> = {
     since: 1.7,
     example: { ...prompted, options: { systemMessage: 'Be brief.' } },
     output: '{output}',
-    note: "After chatTrigger, leave out promptType and text. An app is a tool with Tool after its type (gmailTool, postgresTool): list it in tools, link nothing to it, and write {{ $fromAI('name', 'what it is') }} for what the agent chooses.",
+    note: "An app is a tool with Tool after its type (gmailTool, postgresTool): list it in tools, link nothing to it, and write {{ $fromAI('name', 'what it is') }} for what the agent chooses.",
   },
   chainLlm: {
     since: 1.4,

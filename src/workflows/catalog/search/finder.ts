@@ -3,10 +3,10 @@ import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
 import { type Scope, service } from '../../../core/services.ts'
 import { writeFile } from '../../../platform/files.ts'
-import { folders } from '../../../platform/folders.ts'
 import { SearchIndex } from '../../../platform/search.ts'
 import { type Action, actionsOf } from '../actions.ts'
 import type { Catalog } from '../catalog.ts'
+import { cacheOf } from '../load.ts'
 import type { NodeType } from '../node-type.ts'
 import { Apps, namesOf } from './apps.ts'
 import { chooseAction, isCommon } from './choose.ts'
@@ -141,7 +141,7 @@ const finders = service(() => new WeakMap<Catalog, Finder>())
 export function finderFor(scope: Scope, catalog: Catalog): Finder {
   const known = scope.use(finders).get(catalog)
   if (known) return known
-  const path = join(scope.use(folders).cache, 'catalog', `${catalog.id}.v${format}.search`)
+  const path = join(cacheOf(scope), `${catalog.id}.v${format}.search`)
   let indexed = open(path)
   if (!indexed) {
     indexed = build(catalog)

@@ -43,6 +43,11 @@ class Plan {
     if (pick && ![...this.needed, ...list].some((other) => isSame(other, pick))) list.push(pick)
   }
 
+  /** Puts values into a node's example, as a model copies what it is shown. */
+  settle(names: RegExp, parameters: Record<string, string>): void {
+    for (const pick of this.needed) if (names.test(nameOf(pick))) pick.action = { ...pick.action, parameters }
+  }
+
   /** An app's trigger where its event starts the workflow, and else its fitting action. */
   addApp({ types, wording, clause }: Use, starts: boolean): void {
     const { catalog } = this.#finder
@@ -99,9 +104,8 @@ class Plan {
             : 'manualTrigger',
       )
     }
-    const webhook = this.needed.find((pick) => nameOf(pick) === 'webhook')
-    if (webhook && answers) {
-      webhook.action = { ...webhook.action, parameters: { responseMode: 'responseNode' } }
+    if (this.has(/^webhook$/) && answers) {
+      this.settle(/^webhook$/, { responseMode: 'responseNode' })
       this.add('respondToWebhook')
     }
     const [, app] = /^(telegram|slack|whatsApp|twilio)Trigger$/.exec(this.trigger ? nameOf(this.trigger) : '') ?? []
@@ -129,6 +133,7 @@ class Plan {
       this.add('chainLlm')
     if (this.has(/^agent$/) && this.has(/^(chat|telegram|slack|whatsApp)Trigger$/) && !gives('ai_memory'))
       this.add('memoryBufferWindow', this.spare)
+    if (this.has(/^chatTrigger$/)) this.settle(/^(agent|chainLlm)$/, { text: '{{ $json.chatInput }}' })
     for (const { node, action } of this.needed) {
       for (const { type, required } of node.inputs(action.parameters) ?? [])
         if (required && !gives(type)) this.add(usualAttachments[type])
