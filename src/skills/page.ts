@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { dirname } from 'node:path'
 import { FlowjigError, GuardError } from '../core/errors.ts'
 import { filesOf, readBundled } from './files.ts'
-import { isSkillFile } from './scan.ts'
+import { isSkillFile, requestsFile } from './scan.ts'
 import type { Skill } from './shelf.ts'
 
 /** Each match is about one token of a current model's, and seldom more. */
@@ -33,7 +33,7 @@ export function pageOf(skill: Skill, { file = 'SKILL.md', offset = 0, maxTokens 
   // Whoever asks for a skill has read its description.
   const text = isSkillFile(file) ? whole.replace(/^\s*--- *\n.*?\n--- *(\n+|$)/s, '') || skill.description : whole
   if (offset > text.length) throw new GuardError(`${file} ends at offset ${text.length}.`)
-  const others = isSkillFile(file) && offset === 0 ? filesOf(skill.file).slice(1) : []
+  const others = isSkillFile(file) && offset === 0 ? filesOf(skill.file).slice(1).filter(({ path }) => path !== requestsFile) : []
   const files = others.map(({ path }) => path).slice(0, Math.min(listedFiles, maxTokens / 100))
   const folder = remote || others.length === 0 ? undefined : dirname(skill.file)
   const footer = 30 + estimateTokens(`${skill.name} ${file} ${files.join(', ')} ${folder ?? ''}`)

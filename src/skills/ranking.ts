@@ -3,10 +3,12 @@ import { type Hit, SearchIndex } from '../platform/search.ts'
 import { Classifier, increase, profileOf, type Vector } from './learning.ts'
 import type { Pick } from './picks.ts'
 
-const weights = { name: 2, description: 1, keywords: 1, body: 0.15 }
+const weights = { name: 2, description: 1, keywords: 1, requests: 0.5, body: 0.15 }
 export type SkillField = keyof typeof weights
 
-export const newIndex = () => new SearchIndex(weights, { topical: ['name', 'description', 'keywords'] })
+export const newIndex = () => new SearchIndex(weights, { topical: ['name', 'description', 'keywords', 'requests'] })
+
+type Described = ReadonlyMap<string, { description: string; examples: string[] }>
 
 /** So many of the index's best are compared with the request as a whole. */
 const shortlist = 12
@@ -19,7 +21,7 @@ const topicShare = 0.8
 /** Ranks skills by the words that they share with a request, and by its likeness to their descriptions and picks. */
 export class Ranker {
   readonly #index: SearchIndex
-  readonly #skills: ReadonlyMap<string, { description: string }>
+  readonly #skills: Described
   readonly #pickCount: number
   /** How many picks hold each feature. */
   readonly #holders: Vector = new Map()
@@ -27,7 +29,7 @@ export class Ranker {
   /** Those of skills without picks, made as they are needed. */
   readonly #profiles = new Map<string, Vector>()
 
-  constructor(index: SearchIndex, skills: ReadonlyMap<string, { description: string }>, picks: Pick[]) {
+  constructor(index: SearchIndex, skills: Described, picks: Pick[]) {
     this.#index = index
     this.#skills = skills
     const counted = picks
@@ -37,7 +39,7 @@ export class Ranker {
     for (const { counts } of counted) for (const feature of counts.keys()) increase(this.#holders, feature, 1)
     const examples = new Map<string, Vector[]>()
     for (const { name, counts } of counted) {
-      if (!examples.has(name)) examples.set(name, [this.#described(name)])
+      if (!examples.has(name)) examples.set(name, this.#described(name))
       examples.get(name)?.push(this.#weigh(counts))
     }
     this.#classifier = new Classifier(examples)
@@ -58,15 +60,16 @@ export class Ranker {
   }
 
   #likeness(name: string, asked: Vector): number {
-    const profile = this.#profiles.get(name) ?? profileOf([this.#described(name)])
+    const profile = this.#profiles.get(name) ?? profileOf(this.#described(name))
     this.#profiles.set(name, profile)
     let sum = 0
     for (const [feature, weight] of profile) sum += weight * (asked.get(feature) ?? 0)
     return sum
   }
 
-  #described(name: string): Vector {
-    return this.#weigh(this.#count(`${name} ${this.#skills.get(name)?.description}`))
+  #described(name: string): Vector[] {
+    const { description, examples = [] } = this.#skills.get(name) ?? {}
+    return [`${name} ${description}`, ...examples].map((text) => this.#weigh(this.#count(text)))
   }
 
   #count(text: string): Vector {

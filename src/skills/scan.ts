@@ -1,5 +1,5 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs'
-import { basename, join, sep } from 'node:path'
+import { basename, dirname, join, sep } from 'node:path'
 import { messageOf } from '../core/errors.ts'
 import type { Problem } from './schemas.ts'
 
@@ -8,11 +8,14 @@ export interface Found {
   file: string
   /** The folders between the scanned one and the skill's own. */
   category: string
-  /** Changes when the file does. */
+  /** Changes when it or its example requests do. */
   stamp: string
 }
 
 export const isSkillFile = (name: string): boolean => name.toLowerCase() === 'skill.md'
+
+/** Beside a SKILL.md: examples of the requests that it serves, one to a line. */
+export const requestsFile = 'requests.txt'
 
 const deepest = 6
 const passedOver = new Set(['.git', 'node_modules', '.venv', '__pycache__', '__MACOSX'])
@@ -30,7 +33,9 @@ export function scan(root: string, seen = new Set<string>()): { found: Found[]; 
     seen.add(file)
     const stats = statSync(file)
     if (!stats.isFile()) throw new Error('It is not a file.')
-    found.push({ file, category: trail.slice(0, -1).join('/'), stamp: `${stats.size} ${stats.ctimeMs} ${stats.ino}` })
+    const requests = statSync(join(dirname(file), requestsFile), { throwIfNoEntry: false })
+    const stamp = [stats, requests].map((each) => `${each?.size} ${each?.ctimeMs} ${each?.ino}`).join()
+    found.push({ file, category: trail.slice(0, -1).join('/'), stamp })
   }
 
   function visit(path: string, isLink: boolean, trail: string[]): void {
