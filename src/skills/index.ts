@@ -5,7 +5,7 @@ import { skillReport, skillTrail } from './reports.ts'
 import { instructions, resources, skillFile, skillManifest, skillsOverMcp } from './resources.ts'
 import { skillSettings } from './settings.ts'
 
-export const skillsCapability: Capability = {
+export const skillsCapability = {
   toolset: 'skills',
   operations: [
     skillSearch,
@@ -27,4 +27,4 @@ export const skillsCapability: Capability = {
   resources,
   extensions: [skillsOverMcp],
   instructions,
-}
+} satisfies Capability

@@ -33,7 +33,12 @@ export function pageOf(skill: Skill, { file = 'SKILL.md', offset = 0, maxTokens 
   // Whoever asks for a skill has read its description.
   const text = isSkillFile(file) ? whole.replace(/^\s*--- *\n.*?\n--- *(\n+|$)/s, '') || skill.description : whole
   if (offset > text.length) throw new GuardError(`${file} ends at offset ${text.length}.`)
-  const others = isSkillFile(file) && offset === 0 ? filesOf(skill.file).slice(1).filter(({ path }) => path !== requestsFile) : []
+  const others =
+    isSkillFile(file) && offset === 0
+      ? filesOf(skill.file)
+          .slice(1)
+          .filter(({ path }) => path !== requestsFile)
+      : []
   const files = others.map(({ path }) => path).slice(0, Math.min(listedFiles, maxTokens / 100))
   const folder = remote || others.length === 0 ? undefined : dirname(skill.file)
   const footer = 30 + estimateTokens(`${skill.name} ${file} ${files.join(', ')} ${folder ?? ''}`)

@@ -3,7 +3,7 @@ import { type Hit, SearchIndex } from '../platform/search.ts'
 import { Classifier, increase, profileOf, type Vector } from './learning.ts'
 import type { Pick } from './picks.ts'
 
-const weights = { name: 2, description: 1, keywords: 1, requests: 0.5, body: 0.15 }
+const weights = { name: 2, description: 1, keywords: 1, requests: 0.4, body: 0.2 }
 export type SkillField = keyof typeof weights
 
 export const newIndex = () => new SearchIndex(weights, { topical: ['name', 'description', 'keywords', 'requests'] })
@@ -11,7 +11,7 @@ export const newIndex = () => new SearchIndex(weights, { topical: ['name', 'desc
 type Described = ReadonlyMap<string, { description: string; examples: string[] }>
 
 /** So many of the index's best are compared with the request as a whole. */
-const shortlist = 12
+const shortlist = 16
 /** Likeness is judged on a text's opening, which bounds the time that learning takes. */
 const opening = 800
 const likenessWorth = 4
@@ -53,10 +53,16 @@ export class Ranker {
       sums.set(id, Math.atanh(score) + (sums.get(id) ?? likenessWorth * this.#likeness(id, asked)))
     }
     return [...sums]
+      .map(([name, sum]) => [name, sum * this.#handicap(name)] as const)
       .filter(([, sum]) => sum > 0)
       .sort(([, a], [, b]) => b - a)
       .slice(0, limit)
-      .map(([id, sum]) => ({ id, score: Math.tanh(sum / 2) }))
+      .map(([id, sum]) => ({ id, score: Math.tanh(sum * 0.6) }))
+  }
+
+  /** A skill with many examples has something in common with every request, and would crowd out those with none. */
+  #handicap(name: string): number {
+    return 1 - 0.4 * Math.min(1, Math.max(0, (this.#skills.get(name)?.examples.length ?? 0) - 1) / 10)
   }
 
   #likeness(name: string, asked: Vector): number {
@@ -74,7 +80,11 @@ export class Ranker {
 
   #count(text: string): Vector {
     const counts: Vector = new Map()
-    const terms = this.#index.termsOf(text.slice(0, opening))
+    const start = text.slice(0, opening)
+    // The index drops small words, but in pairs they tell much: "used to", "should we", "log in".
+    const words = start.toLowerCase().match(/[a-z']+/g) ?? []
+    for (let at = 1; at < words.length; at++) increase(counts, `${words[at - 1]}, ${words[at]}`, 1)
+    const terms = this.#index.termsOf(start)
     for (const [at, term] of terms.entries()) {
       increase(counts, term, 1)
       if (at > 0) increase(counts, `${terms[at - 1]} ${term}`, 1)

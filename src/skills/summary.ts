@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from 'node:fs'
-import { locate } from './files.ts'
-import { requestsFile } from './scan.ts'
 import type { SearchDocument } from '../platform/search.ts'
+import { locate } from './files.ts'
 import { slug } from './names.ts'
 import { isMap, longestDescription, readSkill, textOf } from './parse.ts'
 import type { SkillField } from './ranking.ts'
+import { requestsFile } from './scan.ts'
 
 /** What listing and routing need of a skill, without its text. */
 export interface Summary {
@@ -28,7 +28,10 @@ function requestsOf(file: string): string[] {
   const path = locate(file, requestsFile)
   if (!path || !statSync(path).isFile() || statSync(path).size > 2 ** 20) return []
   const lines = readFileSync(path, 'utf8').split(/[\r\n]+/)
-  return lines.map((line) => line.trim().slice(0, longestDescription)).filter(Boolean).slice(0, mostRequests)
+  return lines
+    .map((line) => line.trim().slice(0, longestDescription))
+    .filter(Boolean)
+    .slice(0, mostRequests)
 }
 
 export function summarise(file: string): { summary: Summary; document: SearchDocument<SkillField> } {
