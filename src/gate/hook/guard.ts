@@ -14,8 +14,16 @@ export interface Installation {
   dist: string
 }
 
-const personsOwn =
-  /^(gate (approve|reject|pause|close)|memory (keep|forget)|upstream (add|import|login)|token create|serve|init)\b/
+const personsOwn = [
+  /^gate (approve|reject|pause|close)\b/,
+  /^memory (keep|forget)\b/,
+  /^upstream (add|import|login)\b/,
+  /^macro (grant|import)\b/,
+  /^run resume\b.* --interrupted/s,
+  // The console's link, which `serve` prints, signs the person in.
+  /^(token create|serve)\b/,
+  /^init\b(?!.* --dry-run)/s,
+]
 const gateTool = /(?:^|[_:])(gate_start|gate_plan|gate_verify|memory_confirm)$/
 
 /** The arguments that a step gives to Flowjig, however it starts it. */
@@ -29,8 +37,8 @@ function flowjigArguments({ program, words, cwd }: Step, { dist }: Installation)
 }
 
 function actsAsPerson(step: Step, installation: Installation): boolean {
-  const args = flowjigArguments(step, installation) ?? []
-  if (personsOwn.test(args.join(' '))) return !args.some((word) => /^(--help|-h|--dry-run)$/.test(word))
+  const args = flowjigArguments(step, installation)?.join(' ') ?? ''
+  if (personsOwn.some((command) => command.test(args))) return !/^\w+( \w+)? (--help|-h)$/.test(args)
   // The hook passes on a host's approval of a plan, so no agent may feed it.
   const hook = step.words.findIndex((word) => /(dist[/\\]hook\.js|flowjig-hook)$/.test(word))
   return hook >= 0 && hostNames.some((name) => name === step.words[hook + 1])

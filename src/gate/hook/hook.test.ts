@@ -153,14 +153,20 @@ describe('before a tool', () => {
       'yes | npx -y flowjig@latest gate approve t1',
       `script -qc "node ${cliPath} gate pause" /dev/null`,
       'flowjig.cmd memory keep 1',
-      'flowjig upstream add x; true',
+      'flowjig upstream add db -- server -h localhost; true',
+      'flowjig macro grant tidy',
+      'flowjig run resume r1 --interrupted retry',
       'npm exec flowjig -- token create --role admin',
       'flowjig init --client all --remove',
       'echo {} | flowjig-hook claude',
     ]) {
       expect(agent.shell(command), command).toContain('Only the person')
     }
-    expect(agent.shell('flowjig gate status && echo run flowjig gate approve')).toBeUndefined()
+    expect(
+      agent.shell(
+        'flowjig gate status && flowjig gate pause --help && flowjig run resume r1 && echo run flowjig gate approve',
+      ),
+    ).toBeUndefined()
     await invoke('gate_resume', { project })
     expect(agent.edit()).toContain('No approved plan')
   })
