@@ -110,8 +110,11 @@ class Editor<W extends Workflow> {
     return () =>
       this.#relink((links) => [
         ...links.filter((link) => link.to !== name || !attached.some(({ type }) => type === link.type)),
-        ...attached.map(({ name: sub, type, input }) => ({
-          from: nodeNamed(this.workflow, sub).name,
+        ...attached.map(({ written: sub, type, input }) => ({
+          from: nodeNamed(
+            this.workflow,
+            isFields(sub) ? refuse('Add a sub-node by itself, and name it here.') : String(sub),
+          ).name,
           output: 0,
           to: name,
           input,

@@ -13,10 +13,10 @@ nodes: # Name: {type: {parameters}}
       assignments: # an expression gives text, unless typed
         total (number): "{{ $json.body.qty * 2 }}"
   Tell:
-    slack: {select: channel, channelId: "#sales", text: "Sold {{ $json.total }}"}
+    slack: {channelId: "#sales", text: "Sold {{ $json.total }}"}
     credential: Team Slack # by name, optional
   Ask:
-    agent: {promptType: define, text: "{{ $json.body.note }}"}
+    agent: {text: "{{ $json.body.note }}"}
     model: GPT # also tools: [..], memory, outputParser
   GPT: lmChatOpenAi
 links: |

@@ -107,6 +107,18 @@ test('a parameter implies the switches that show it, unless they are written', (
   expect(off.parameters).toEqual({ sendBody: false, jsonBody: 'x' })
 })
 
+test("an agent's text is its prompt, and its sub-nodes may be written in place", () => {
+  const { nodes, connections } = compile(
+    'nodes: {Ask: {agent: {text: Why}, model: lmChatOpenAi, tools: [{toolCode: "return 1"}]}}',
+  )
+  expect(nodes.map(({ parameters }) => parameters)).toEqual([
+    { promptType: 'define', text: 'Why' },
+    {},
+    { jsCode: 'return 1' },
+  ])
+  expect(Object.keys(connections)).toEqual(['OpenAI Chat Model', 'Code Tool'])
+})
+
 test('Code and SQL keep their braces as text', () => {
   expect(nodeOf('{code: {jsCode: "return `{{ a }}`"}}').parameters.jsCode).toBe('return `{{ a }}`')
   expect(nodeOf('{postgres: {operation: executeQuery, query: "SELECT {{ 1 }}"}}').parameters.query).toBe(

@@ -1,4 +1,5 @@
 import type { Catalog } from '../catalog/catalog.ts'
+import { didYouMean } from '../rules/suggest.ts'
 import { connectionsOf, type Link, type Workflow } from '../workflow.ts'
 import { layOut } from './layout.ts'
 import { Ends } from './links.ts'
@@ -83,26 +84,36 @@ export function compileDraft(written: unknown, catalog: Catalog): Compiled {
     if (compiled.has(name)) complain(`Two nodes are named "${name}". Give each its own name.`, path)
     else compiled.set(name, { ...compileNode(name, node, catalog, complainAt(path, name)), path })
   }
-  const nodes = [...compiled.values()].map(({ node }) => node)
-
-  const found: Compiled['links'] = []
-  const ends = new Ends(nodes, catalog)
-  for (const origin of linkKeys.flatMap((key) => linesOf(untagged(draft[key]), [key]))) {
-    const links = ends.read(origin.line, (message) => problems.push({ message, ...origin }))
-    for (const link of links) found.push({ ...link, origin })
-  }
+  const attachments: Compiled['links'] = []
   for (const [to, { attached, path, typeKey }] of compiled) {
-    for (const { name, key, type, input } of attached) {
+    for (const { written: sub, key, type, input } of attached) {
       const origin = { path: [...path, key, typeKey, key] }
-      if (compiled.has(name)) found.push({ from: name, output: 0, to, input, type, origin })
+      let from = isFields(sub) ? '' : String(untagged(sub))
+      // A sub-node that is written in place becomes a node of its own, named after its type.
+      if (isFields(sub) || (!compiled.has(from) && catalog.resolve(from))) {
+        const made = compileNode('', sub, catalog, complainAt(origin.path, to))
+        from = catalog.node(made.node.type)?.description.displayName ?? key
+        for (let count = 2; compiled.has(from); count++) from = `${from.replace(/ \d+$/, '')} ${count}`
+        compiled.set(from, { ...made, node: { ...made.node, name: from }, ...origin })
+      }
+      if (compiled.has(from)) attachments.push({ from, output: 0, to, input, type, origin })
       else
         problems.push({
-          message: `There is no node "${name}". "${key}" takes the name of a node of its own.`,
+          message: `There is no node "${from}" to attach.${didYouMean(from, compiled.keys())}`,
           node: to,
           ...origin,
         })
     }
   }
+  const nodes = [...compiled.values()].map(({ node }) => node)
+
+  const ends = new Ends(nodes, catalog)
+  const arrows = linkKeys
+    .flatMap((key) => linesOf(untagged(draft[key]), [key]))
+    .flatMap((origin) =>
+      ends.read(origin.line, (message) => problems.push({ message, ...origin })).map((link) => ({ ...link, origin })),
+    )
+  const found = [...arrows, ...attachments]
   // A link that two lines share is one link, as n8n would run its target twice. `A -> B, B` asks for that.
   const firstIn = new Map(found.toReversed().map((link) => [linkId(link), link.origin]))
   const links = found.filter((link) => firstIn.get(linkId(link)) === link.origin)

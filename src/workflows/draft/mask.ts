@@ -2,14 +2,14 @@
  * Text that YAML would misread is hidden from it: each troublesome character is swapped for one of Unicode's
  * noncharacters, and back after parsing. Lengths stay the same, so every position stays true.
  */
-const troublesome = `{}[],:#&*!|>%@\`?-'"`
+const troublesome = `{}[],:#&*!|>%@\`?-'"\n\r`
 const base = 0xfdd0
 
 const hide = (text: string, pattern: RegExp) =>
   text.replace(pattern, (found) => String.fromCharCode(base + troublesome.indexOf(found)))
 
 export const unmask = (text: string): string =>
-  text.replace(/[\ufdd0-\ufde2]/g, (found) => troublesome.charAt(found.charCodeAt(0) - base))
+  text.replace(/[\ufdd0-\ufde4]/g, (found) => troublesome.charAt(found.charCodeAt(0) - base))
 
 const expressions = /\{\{(?:(?!\{\{|\}\}).)*\}\}/g
 /** A `#` with a word straight after it, in the middle of a value, is a channel or a number and not a comment. */
@@ -41,4 +41,11 @@ export function maskLine(line: string): string {
   if (/^\{|^\[.*[\],]$|^\[$/.test(value)) return line.replace(maskedExpressions, (found) => hide(found, /'|(?<!\\)"/g))
   const unclosed = /^(["'])(?!.*\1)/.test(value)
   return unclosed || /^[|>][-+\d]*$/.test(value) ? line : `${head}${hide(value, everything)}${tail}`
+}
+
+/** Makes one line of each unquoted `{{ }}` that runs over several and has an error at one of these places. */
+export function maskRunOns(text: string, errors: number[]): string {
+  return text.replace(/(?<=: )=?\{\{(?:(?!\{\{)[\s\S])*?\}\}/g, (found, start: number) =>
+    errors.some((at) => at >= start && at <= start + found.length) ? hide(hide(found, everything), /[\r\n]/g) : found,
+  )
 }

@@ -49,11 +49,14 @@ export const isSetting = (key: string) => settingKeys.has(key) || typeof kindOf(
 const jsonKeys = new Set(['typeVersion', 'version', 'position', 'id'])
 export const parameterKeys = ['parameters', 'params', 'with']
 
+/** What a bare value under the type stands for, as in `code: |` or `if: "{{ … }} > 5"`. */
+const mainParameters = ['jsCode', 'conditions', 'url']
+
 export interface CompiledNode {
   node: WorkflowNode
   /** The key that names its type. */
   typeKey: string
-  attached: { name: string; type: string; input: number; key: string }[]
+  attached: { written: unknown; type: string; input: number; key: string }[]
 }
 
 export type Complain = (message: string, path: Path) => void
@@ -105,7 +108,9 @@ export function compileNode(name: string, written: unknown, catalog: Catalog, co
   const parameters = new Map<string, unknown>()
   const settings = new Map<string, unknown>()
   for (const [key, value] of Object.entries(fields)) {
-    if (key === typeKey ? !flat : parameterKeys.includes(key) && !declares(key)) {
+    const main = key === typeKey && !flat && value !== null && !isFields(value) && mainParameters.find(declares)
+    if (main) parameters.set(main, value)
+    else if (key === typeKey ? !flat : parameterKeys.includes(key) && !declares(key)) {
       if (value !== null && !isFields(value)) complain(`Parameters are a map, as in "${key}: {name: value}".`, [key])
       for (const [inner, given] of Object.entries(isFields(value) ? value : {})) {
         const strayed = isSetting(inner) && declares(inner) === false && !(given instanceof Literal)
@@ -128,8 +133,9 @@ export function compileNode(name: string, written: unknown, catalog: Catalog, co
     const value = untagged(tagged)
     const kind = kindOf(key)
     if (kind) {
-      const names = listOf(value).map((each) => (isFields(each) ? JSON.stringify(each) : String(each)))
-      attached.push(...names.map((each, at) => ({ name: each, type: kind, input: kind === 'ai_tool' ? 0 : at, key })))
+      attached.push(
+        ...listOf(tagged).map((each, at) => ({ written: each, type: kind, input: kind === 'ai_tool' ? 0 : at, key })),
+      )
     } else if (key.startsWith('credential')) {
       const credentials = compileCredentials(value, node, nodeType, (message) => complain(message, [key, typeKey, key]))
       if (credentials) node.credentials = credentials
@@ -138,8 +144,8 @@ export function compileNode(name: string, written: unknown, catalog: Catalog, co
   return { node, typeKey, attached }
 }
 
-export const typeKeyOf = ({ type, typeVersion = 1 }: WorkflowNode, catalog: Catalog): string =>
-  catalog.shortName(type) + (typeVersion === (catalog.defaultVersion(type) ?? 1) ? '' : `@${typeVersion}`)
+export const typeKeyOf = ({ type, typeVersion }: WorkflowNode, catalog: Catalog): string =>
+  catalog.shortName(type) + ((typeVersion ?? 1) === (catalog.defaultVersion(type) ?? 1) ? '' : `@${typeVersion ?? 1}`)
 
 /** The reverse of `compileNode`. `attached` holds the names of its sub-nodes under their keys. */
 export function shortenNode(node: WorkflowNode, catalog: Catalog, attached: Fields = {}): unknown {

@@ -77,6 +77,7 @@ describe('a workflow as people have it', () => {
       expect(await read(JSON.stringify(value))).toMatchObject({ workflow: value, problems: [] })
     }
     await expect(compile({ nodes: [null] })).rejects.toThrow('node 1 has no name')
+    await expect(compile('{"name": "x" "nodes": []}')).rejects.toThrow(/^line 1:1\d: This is not valid JSON[^\n]*$/)
     await expect(compile([exported, exported])).rejects.toThrow('holds 2 workflows')
   })
 
@@ -98,6 +99,9 @@ describe('text that YAML would misread', () => {
     ['"{{ $json[\\"a\\"] }}"', '={{ $json["a"] }}'],
     [`{a: '{{ $('Hook').item }}'}`, { a: `={{ $('Hook').item }}` }],
     ['New lead: {{ $json.name }}', '=New lead: {{ $json.name }}'],
+    ['{{ f({\n        a: 1,\n      }) }}', '={{ f({\n        a: 1,\n      }) }}'],
+    ['{{ a\n        + b }}', '={{ a\n        + b }}'],
+    ['={{ f({\n  a: 1 }) }}', '={{ f({\n  a: 1 }) }}'],
     ['Done:', 'Done:'],
     ['#general', '#general'],
     ['Order #5 left # a comment', 'Order #5 left'],
@@ -147,9 +151,9 @@ links:
     expect(problems.map(({ line, column, message }) => `${line}:${column} ${message}`)).toEqual([
       expect.stringMatching(/^5:3 "Ask" is written twice/),
       expect.stringMatching(/^3:22 "nonsense" is no condition/),
+      expect.stringMatching(/^4:27 There is no node "Nobody"/),
       expect.stringMatching(/^8:5 "Check" has no output "maybe". It has: true, false/),
       expect.stringMatching(/^9:5 There is no node "ask". Did you mean "Ask"/),
-      expect.stringMatching(/^4:27 There is no node "Nobody"/),
     ])
     expect(workflow.nodes[2].type).toBe('n8n-nodes-base.slak')
   })

@@ -43,7 +43,8 @@ function tryJson(text: string): unknown {
  */
 export async function readWorkflow(scope: Scope, input: unknown): Promise<Source> {
   const file = isPath(input) ? input : undefined
-  const text = file ? readText(file) : typeof input === 'string' ? input : undefined
+  const given = file ? readText(file) : typeof input === 'string' ? input : undefined
+  const text = given?.includes('\n') ? given : given?.replaceAll('\r', '\n')
   if (text && text.length > maxFileBytes)
     throw new FlowjigError('limit', `The workflow is over ${maxFileBytes / 2 ** 20} MiB.`)
   const span = unfenced(text ?? '')

@@ -17,6 +17,8 @@ export function flawIn({ nodes, connections = {} }: Workflow): string | undefine
   for (const [index, node] of nodes.entries()) {
     if (!isFields(node) || typeof node.name !== 'string') return `node ${index + 1} has no name`
     if (typeof node.type !== 'string') return `"${node.name}" has no type`
+    if (!(Number(node.typeVersion ?? 1) > 0 && Number(node.typeVersion ?? 1) < 1e6))
+      return `"${node.name}" has no valid typeVersion`
     if (!isFields(node.parameters ?? {})) return `the parameters of "${node.name}" are not an object`
     if (names.has(node.name)) return `two nodes are named "${node.name}"`
     names.add(node.name)

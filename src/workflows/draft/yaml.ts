@@ -1,7 +1,18 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, type Node, parseDocument, type Scalar, type YAMLError } from 'yaml'
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  parseDocument,
+  type Scalar,
+  visit,
+  type YAMLError,
+} from 'yaml'
 import { FlowjigError } from '../../core/errors.ts'
 import { maxAliased, maxDepth, maxDraftLength, tooDeep } from './limits.ts'
-import { mask, maskLine, unmask } from './mask.ts'
+import { mask, maskLine, maskRunOns, unmask } from './mask.ts'
 import type { Span, Spot } from './spots.ts'
 import { Literal, literalTag } from './values.ts'
 
@@ -19,32 +30,67 @@ const advice: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and quote text that holds ": ".',
   BLOCK_IN_FLOW: 'Inside { } and [ ], quote text that holds ": ".',
   MULTILINE_IMPLICIT_KEY: 'Write text of several lines as a block: "key: |", then the lines, indented.',
+  MULTIPLE_DOCS: 'A file holds one draft.',
   BAD_DQ_ESCAPE: "Text with backslashes is easiest in 'single quotes' or in a | block.",
 }
 
-/** Parses, and gives each line that YAML refuses one more chance as plain text. */
-function parse(text: string): { contents: Node | null; errors: YAMLError[]; masked: string } {
-  const attempt = (masked: string) => {
-    // The library's own check for repeated keys takes quadratic time.
-    const { contents, errors, warnings } = parseDocument(masked, { uniqueKeys: false, prettyErrors: false })
-    if (errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) throw tooDeep()
-    const tags = warnings.filter(
-      ({ code, pos }) => code === 'TAG_RESOLVE_FAILED' && masked.slice(...pos) !== literalTag,
-    )
-    return { contents, errors: [...errors, ...tags], masked }
+interface Attempt {
+  masked: string
+  contents: Node | null
+  errors: Pick<YAMLError, 'code' | 'message' | 'pos'>[]
+}
+
+function attempt(masked: string): Attempt {
+  // The library's own check for repeated keys takes quadratic time.
+  const { contents, errors, warnings } = parseDocument(masked, { uniqueKeys: false, prettyErrors: false })
+  if (errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) throw tooDeep()
+  const tags = warnings.filter(({ code, pos }) => code === 'TAG_RESOLVE_FAILED' && masked.slice(...pos) !== literalTag)
+  const found: Attempt['errors'] = [...errors, ...tags]
+  if (found.length === 0 && /: \{\{/.test(masked)) {
+    visit(contents, {
+      Map(key, { range }) {
+        const [start = 0, end = 0] = range ?? []
+        if (key === 'key') found.push({ code: 'MULTILINE_IMPLICIT_KEY', message: 'This is no key', pos: [start, end] })
+      },
+    })
   }
+  return { masked, contents, errors: found }
+}
+
+/** Parses, and gives each line that YAML refuses one more chance as plain text. */
+function parse(text: string): Attempt {
   let result = attempt(mask(text))
   // One bad line can hide the next from the parser, hence the passes.
   for (let pass = 0; pass < 8 && result.errors.length > 0 && !/^\s*[{[]/.test(text); pass++) {
     const refused = result.errors.map(({ pos }) => pos[0]).sort((a, b) => b - a)
-    const masked = result.masked.replace(/.+/g, (line, start: number) => {
-      while ((refused.at(-1) ?? start) < start) refused.pop()
-      return (refused.at(-1) ?? Number.POSITIVE_INFINITY) <= start + line.length ? maskLine(line) : line
-    })
+    let masked = maskRunOns(result.masked, refused.slice(-100))
+    if (masked === result.masked) {
+      masked = masked.replace(/.+/g, (line, start: number) => {
+        while ((refused.at(-1) ?? start) < start) refused.pop()
+        return (refused.at(-1) ?? Number.POSITIVE_INFINITY) <= start + line.length ? maskLine(line) : line
+      })
+    }
     if (masked === result.masked) break
     result = attempt(masked)
   }
   return result
+}
+
+/** The first error of each line: the rest follow from it. */
+function explained(errors: Attempt['errors'], text: string, offset: number): Parsed['problems'] {
+  const lines = new Set<number>()
+  return errors.slice(0, 50).flatMap(({ code, message, pos: [start, end] }) => {
+    const line = text.lastIndexOf('\n', start - 1) + 1
+    if (lines.has(line)) return []
+    lines.add(line)
+    const spaced = /^[^\n]*?(^|:) *\u00a0/.test(text.slice(line, line + 200))
+    const hint = spaced ? 'This line has a no-break space where a plain one must be.' : (advice[code] ?? '')
+    return {
+      message: `${unmask(message).replace(/;.*/, '')}. ${hint}`.trim(),
+      start: start + offset,
+      end: end + offset,
+    }
+  })
 }
 
 /** Phone numbers, codes with leading zeros and long ids would lose digits as numbers. */
@@ -62,11 +108,7 @@ export function parseYaml(text: string, offset = 0): Parsed {
   if (text.length > maxDraftLength)
     throw new FlowjigError('limit', `The draft is over ${maxDraftLength / 2 ** 20} MiB.`)
   const { contents, errors, masked } = parse(text)
-  const problems: Parsed['problems'] = errors.slice(0, 20).map(({ code, message, pos }) => ({
-    message: `${unmask(message)}. ${advice[code] ?? ''}`.trim(),
-    start: pos[0] + offset,
-    end: pos[1] + offset,
-  }))
+  const problems = explained(errors, text, offset)
   const anchors = new Map<string, Node>()
   let aliased = 0
 
