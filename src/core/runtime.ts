@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { z } from 'zod'
 import type { Capability, OperationSource } from './capability.ts'
 import { asFlowjigError, FlowjigError, GuardError, messageOf } from './errors.ts'
@@ -88,6 +89,8 @@ export class Runtime {
     const operation = typeof target === 'string' ? await context.find(target) : target
     if (!operation) throw new FlowjigError('not-found', `There is no tool or operation named ${target}.`)
 
+    // Any number of nested calls may run side by side, each listening to the one signal.
+    if (nested && call.signal) setMaxListeners(0, call.signal)
     const { caller } = call
     const startedAt = Date.now()
     const start = performance.now()

@@ -70,7 +70,7 @@ export class Connection {
       if (!(refusal instanceof RpcError || (refusal instanceof Undelivered && refusal.status === 400))) throw refusal
       this.#stateless = true
       const found = await this.#peer.request('server/discover').catch(() => Promise.reject(refusal))
-      const serverInfo = (found._meta as Payload | undefined)?.['io.modelcontextprotocol/serverInfo']
+      const serverInfo = (found._meta as Payload | undefined)?.[envelopeKeys.server]
       this.greeting = { capabilities: {}, ...found, serverInfo, protocolVersion: statelessVersion } as Greeting
       return this.watch([])
     }

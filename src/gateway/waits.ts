@@ -1,6 +1,9 @@
+import { setMaxListeners } from 'node:events'
+
 /** Stops waiting when the signal aborts. The work itself goes on, for whoever else waits for it. */
 export function abortable<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
   if (!signal) return work
+  setMaxListeners(0, signal)
   return new Promise((resolve, reject) => {
     const leave = () => reject(signal.reason)
     if (signal.aborted) leave()

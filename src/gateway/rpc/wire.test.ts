@@ -18,7 +18,7 @@ const { value } = fc.letrec((tie) => ({
   ),
 }))
 const payload = fc.dictionary(awkward, value, { maxKeys: 4 })
-const line = (message) => Buffer.concat(encode(message).map((part) => Buffer.from(part))).toString()
+const line = (...message) => Buffer.concat(encode(...message).map((part) => Buffer.from(part))).toString()
 const same = (a, b) => expect(JSON.stringify(a)).toBe(JSON.stringify(b))
 
 test('any document reads as JSON.parse reads it', () => {
@@ -43,6 +43,8 @@ test('arguments and results leave as they came, on one line, under the new id an
       const answer = line({ jsonrpc: '2.0', id: 'x"', result })
       same(JSON.parse(call), { jsonrpc: '2.0', id: 9, method: 'tools/call', params: { name: 'b', arguments: carried } })
       same(JSON.parse(answer), { jsonrpc: '2.0', id: 'x"', result: carried })
+      const defaults = { resultType: 'complete' }
+      expect(JSON.parse(line({ jsonrpc: '2.0', id: 1, result }, defaults)).result.resultType).toBe('complete')
       expect((call + answer).match(/\n/g)).toHaveLength(2)
     }),
   )

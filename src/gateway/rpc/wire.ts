@@ -48,9 +48,15 @@ function bytesOf(value: unknown): Buffer | undefined {
 }
 
 /** A message as one line of JSON with its line break, in parts that need no copying. */
-export function encode(message: Message): (string | Buffer)[] {
+export function encode(message: Message, resultDefaults?: Payload): (string | Buffer)[] {
   const result = bytesOf(message.result)
-  if (result) return [`{"jsonrpc":"2.0","id":${JSON.stringify(message.id)},"result":`, result, '}\n']
+  if (result && Object.keys(message.result as Payload).length > 0) {
+    // Of two members with one key the last counts, so the defaults go first.
+    const opening = resultDefaults ? `${JSON.stringify(resultDefaults).slice(0, -1)},` : '{'
+    const members = result.subarray(result.indexOf('{') + 1)
+    return [`{"jsonrpc":"2.0","id":${JSON.stringify(message.id)},"result":${opening}`, members, '}\n']
+  }
+  if (message.result && resultDefaults) return encode({ ...message, result: { ...resultDefaults, ...message.result } })
   const args = bytesOf(message.params?.arguments)
   if (!args) return [`${JSON.stringify(message)}\n`]
   const { arguments: _, ...rest } = message.params as Payload

@@ -23,4 +23,13 @@ export function addServers(program: Command, runtime: Runtime): void {
   serve
     .option('--json', 'Print the addresses as JSON.')
     .action(async (options) => (await import('../http/server.ts')).serveOverHttp(runtime, options))
+
+  program
+    .command('worker')
+    .description('Run the macros that Temporal hands out, with the upstreams configured here.')
+    .addHelpText(
+      'after',
+      '\nExample:\n  FLOWJIG_TEMPORAL_ADDRESS=127.0.0.1:7233 FLOWJIG_RUN_STORE=/srv/runs flowjig worker',
+    )
+    .action(async () => (await import('../../macros/temporal/serve.ts')).serveWorker(runtime))
 }

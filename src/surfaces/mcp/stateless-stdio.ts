@@ -1,13 +1,53 @@
 import type { JSONRPCMessage, Server, Transport } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import { changes } from '../../core/changes.ts'
-import type { Message } from '../../gateway/rpc/wire.ts'
+import type { Payload } from '../../core/host.ts'
+import { envelopeKeys, statelessVersion } from '../../gateway/protocol.ts'
+import { Peer } from '../../gateway/rpc/peer.ts'
+import { isObject, type Message } from '../../gateway/rpc/wire.ts'
 import type { Client } from './call.ts'
 import type { Offering } from './offering.ts'
+import { answerRound } from './rounds.ts'
 import { statelessServer, watchResources } from './stateless.ts'
 
+type Write = (message: Message, resultDefaults?: Payload) => void
+
+const isPlainCall = ({ method, params }: Message) => {
+  const meta = params?._meta as Payload
+  return (
+    method === 'tools/call' &&
+    meta[envelopeKeys.version] === statelessVersion &&
+    isObject(meta[envelopeKeys.capabilities])
+  )
+}
+
+/** Tool calls go round the SDK, so that their payload leaves as the bytes that it came in. */
+function callPeer(offering: Offering, client: Client, write: Write): Peer {
+  const defaults = { resultType: 'complete', _meta: { [envelopeKeys.server]: offering.serverInfo } }
+  const reserved = Object.values(envelopeKeys)
+  const peer: Peer = new Peer((message) => write(message, defaults), {
+    notification: () => {},
+    request(method, params, signal) {
+      const envelope = params._meta as Payload
+      const own = Object.keys(envelope).filter((key) => !reserved.includes(key))
+      return answerRound(offering, client, {
+        method,
+        params,
+        envelope,
+        meta: own.length > 0 ? Object.fromEntries(own.map((key) => [key, envelope[key]])) : undefined,
+        inputResponses: isObject(params.inputResponses) ? params.inputResponses : undefined,
+        requestState: params.requestState,
+        signal,
+        notify: (method, params) => peer.notify(method, params),
+      })
+    },
+  })
+  return peer
+}
+
 /** Takes the messages of a host of the 2026 generation off the pipe. */
-export function serveStateless(offering: Offering, client: Client, send: (message: Message) => void) {
+export function serveStateless(offering: Offering, client: Client, send: Write) {
+  const calls = callPeer(offering, client, send)
   const transport: Transport = {
     start: async () => {},
     send: async (message) => send(message as Message),
@@ -29,7 +69,9 @@ export function serveStateless(offering: Offering, client: Client, send: (messag
   const listening = new Map<unknown, AbortController>()
   return {
     async receive(message: Message): Promise<void> {
+      if (isPlainCall(message)) return calls.receive(message)
       if (message.method === 'notifications/cancelled') {
+        void calls.receive(message)
         listening.get(message.params?.requestId)?.abort()
         listening.delete(message.params?.requestId)
       } else if (message.method === 'subscriptions/listen') {
@@ -39,6 +81,9 @@ export function serveStateless(offering: Offering, client: Client, send: (messag
       }
       transport.onmessage?.(message as JSONRPCMessage)
     },
-    close: () => served.close(),
+    close() {
+      calls.close(new Error('The host has left.'))
+      return served.close()
+    },
   }
 }

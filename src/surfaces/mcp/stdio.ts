@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { callerHere } from '../../app/app.ts'
 import { GuardError } from '../../core/errors.ts'
-import { rpcCodes } from '../../core/host.ts'
+import { type Payload, rpcCodes } from '../../core/host.ts'
 import type { Runtime } from '../../core/runtime.ts'
 import { isStateless, upstreamVariable } from '../../gateway/protocol.ts'
 import { failure } from '../../gateway/rpc/peer.ts'
@@ -17,7 +17,8 @@ export async function serveOverStdio(runtime: Runtime, offer: Offer): Promise<vo
   if (process.env[upstreamVariable]) throw new GuardError('Flowjig cannot be its own upstream. Remove this entry.')
   const offering = offeringOf(runtime, offer)
   const client = { caller: { ...callerHere('agent', 'mcp'), session: randomUUID() }, speaksForPerson: true }
-  const send = (message: Message) => writeParts(process.stdout, encode(message))
+  const send = (message: Message, resultDefaults?: Payload) =>
+    writeParts(process.stdout, encode(message, resultDefaults))
   const session = new Session(offering, client, send)
   // Only a host of the 2026 generation pays for loading the SDK.
   let stateless: Promise<ReturnType<typeof serveStateless>> | undefined
