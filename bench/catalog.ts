@@ -27,7 +27,7 @@ const { values: options } = parseArgs({
 const mean = (numbers: number[]) => Math.round(numbers.reduce((sum, each) => sum + each, 0) / numbers.length)
 const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1]?.toFixed(2)
 const share = (part: number, whole: number) => `${Math.round((100 * part) / whole)}% of ${whole}`
-const own = (name: string) => readLabelled(new URL(`catalog/${name}.txt`, import.meta.url))
+const own = (name: string) => readLabelled(new URL(`catalog/${name}`, import.meta.url))
 
 async function timed<T>(times: number[], work: () => Promise<T>): Promise<T> {
   const start = performance.now()
@@ -66,7 +66,11 @@ for (const { name, type, typeVersion, parameters } of nodes) {
 }
 
 const ours = await flowjig()
-for (const [set, needs] of Object.entries({ 'tuning needs': own('needs'), 'node names': [...named.values()] })) {
+for (const [set, needs] of Object.entries({
+  'tuning needs': own('needs.txt'),
+  'unseen needs': own('unseen-needs.txt'),
+  'node names': [...named.values()],
+})) {
   if (needs.length === 0) continue
   const times: number[] = []
   const count = { first: 0, three: 0, action: 0 }
@@ -98,7 +102,7 @@ console.table(
   lookUps.map(({ server, tokens, times }) => ({
     [`get, ${offered.length} nodes`]: server.name,
     'mean tokens': mean([...tokens.values()]),
-    'weighted by use': mean(used.map((type) => tokens.get(type) ?? 0)),
+    ...(used.length > 0 && { 'weighted by use': mean(used.map((type) => tokens.get(type) ?? 0)) }),
     most: Math.max(...tokens.values()),
     'median ms': median(times),
   })),
@@ -110,7 +114,8 @@ const readRequests = (path: string): Labelled[] =>
     : readLabelled(path)
 const runtime = createRuntime()
 const sets = [
-  ['tuning requests', own('requests')] as const,
+  ['tuning requests', own('requests.txt')] as const,
+  ['unseen requests', own('unseen-requests.jsonl')] as const,
   ...(options.requests ?? []).map((path) => [path, readRequests(path)] as const),
 ]
 for (const [name, requests] of sets) {

@@ -39,7 +39,11 @@ const property: z.ZodType = z.looseObject({
     return z.array(property).optional()
   },
 })
-const ports = z.union([z.string(), z.array(z.unknown())])
+const kind = z.string().regex(/^(main|ai_[a-zA-Z]+)$/)
+const ports = z.union(
+  [z.string(), z.array(z.union([kind, z.looseObject({ type: kind })]))],
+  'Expected main, ai_… or an expression',
+)
 const nodeList = z.array(
   z.looseObject({
     name: z.string(),

@@ -7,10 +7,10 @@ const termsOf = (text: string) => wordsOf(text).map(termOf)
 /** Words that ask for the same thing. One word may stand in several lines. */
 const verbs = [
   'send post notify alert tell message ping email mail text dm announce share publish tweet forward reply answer warn remind',
-  'create add insert append new log save store record write put open file make book schedule upload push copy register track upsert sync subscribe archive submit raise start',
-  'get read fetch look lookup find list search select retrieve load pull check query download count export see view go',
-  'update edit change set modify mark move rename',
-  'delete remove drop clear archive purge erase',
+  'create add insert append new log save store record write put open file make book schedule upload push copy register track upsert sync subscribe archive submit raise start set cache',
+  'get read fetch look lookup find list search select retrieve load pull check query download count export see view go show browse grab',
+  'update edit change set modify mark move rename close resolve complete finish assign reopen reschedule correct',
+  'delete remove drop clear archive purge erase cancel trash wipe unsubscribe revoke',
 ].map((line) => new Set(termsOf(line)))
 
 /** What people say, and what n8n's labels say for it. */
@@ -34,6 +34,7 @@ const sayings: [RegExp, string][] = [
   [/\b(objects?|attachments?|documents?|pdfs?|csv|json|backups?)\b/i, 'file'],
   [/\b(older than|expired)\b/i, 'execute query'],
   [/\barchive\b/i, 'remove label'],
+  [/\b(similar(ity)?|semantic|relevant)\b/i, 'ranked'],
   [/\b(prs?)\b/i, 'pull request'],
 ]
 
@@ -104,34 +105,33 @@ export function chooseAction(node: NodeType, text: string): Choice[] {
   const labels = actionsOf(node).map(({ label }) => termsOf(label).filter((term) => !own.has(term)))
   const worth = (term: string) =>
     labels.filter((label) => label.includes(term)).length <= labels.length / 8 ? 2.5 : 1.5
-  return actionsOf(node)
-    .map((action, at) => {
-      const [verb = '', ...rest] = labels[at] ?? []
-      const kinds = kindsOf(rest.includes('messag') && verb === 'creat' ? [verb, 'send'] : [verb])
-      const verbScore =
-        (kinds.some((kind) => wanted.includes(kind)) ? 3 : kinds.some((kind) => mentioned.includes(kind)) ? 1 : 0) +
-        (verb === leading ? 1 : 0) +
-        (terms.has(verb) ? (kinds.length > 0 ? 0.5 : 4) : 0)
-      const nouns = [...new Set(rest)]
-      const matched = nouns.filter((term) => terms.has(term))
-      const prior = favourites.includes(action.id)
-        ? favourites.indexOf(action.id) < 2
-          ? 2.2
-          : 1.6
-        : action.isDefault
-          ? 0.8
-          : 0
-      const score = matched.reduce(
-        (sum, term) => sum + worth(term),
-        verbScore + prior - 0.8 * Math.min(2, nouns.length - matched.length),
-      )
-      return {
-        action,
-        score,
-        exact:
-          verbScore >= 3 &&
-          (matched.length > 0 || (verb === said[0] && (kinds.length === 0 || /\b(it|them)\b/.test(text)))),
-      }
-    })
-    .sort((a, b) => b.score - a.score)
+  const usualness = ({ id, isDefault }: Action) => {
+    const rank = favourites.indexOf(id)
+    if (rank < 0) return isDefault ? 0.8 : 0
+    return rank < 2 ? 2.2 : 1.6
+  }
+  const isAmong = (kinds: Set<string>[], others: Set<string>[]) => kinds.some((kind) => others.includes(kind))
+
+  const choices = actionsOf(node).map((action, at) => {
+    const [verb = '', ...rest] = labels[at] ?? []
+    const nouns = [...new Set(rest)]
+    // "Create or update" has two verbs, and to create a message is to send it.
+    const alsoDoes = / or update/i.test(action.label)
+      ? 'updat'
+      : verb === 'creat' && nouns.includes('messag')
+        ? 'send'
+        : ''
+    const kinds = kindsOf([verb, alsoDoes])
+    let verbScore = isAmong(kinds, wanted) ? 3 : Number(isAmong(kinds, mentioned))
+    if (verb === leading) verbScore += 1
+    // A verb of its own, such as "invite", says nearly all.
+    if (terms.has(verb)) verbScore += kinds.length > 0 ? 0.5 : 4
+    const matched = nouns.filter((term) => terms.has(term))
+    const nounScore =
+      matched.reduce((sum, term) => sum + worth(term), 0) - 0.8 * Math.min(2, nouns.length - matched.length)
+    const standsAlone = verb === said[0] && (kinds.length === 0 || /\b(it|them)\b/.test(text))
+    const exact = verbScore >= 3 && (matched.length > 0 || standsAlone)
+    return { action, score: verbScore + nounScore + usualness(action), exact }
+  })
+  return choices.sort((a, b) => b.score - a.score)
 }

@@ -29,11 +29,11 @@ const flow = {
   if: 'if|unless|otherwise|else|whether|only when|depending|condition\\w*|branch|validate|true or false',
   switch:
     'route[sd]?|routing|switch|depending on|based on (its|the|their)|according to (its|the)|(several|multiple|different|three|four) (branches|paths|ways)|for anything else',
-  filter: String.raw`filter\w*|keep (only|those|the ones|items)|only (keep|those|the|items|for|ones)|(drop|skip|ignore|discard|exclude|leave out) (?!duplic)\w+|(those|ones) (that|whose|with|where)`,
+  filter: String.raw`filter\w*|keep (only|those|the ones|items)|only (keep|continue|proceed|pass|those|the|items|for|ones)|(drop|skip|ignore|discard|exclude|leave out) (?!duplic)\w+|(those|ones) (that|whose|with|where)`,
   'merge:combine':
-    'merge|join|combine (the )?(two|both|data|results|them)|match (them|up)|wait for both|in parallel|both (results|lists|sources)',
+    'merge|join|combine (the )?(two|both|data|results|them)|match (them|up)|wait for both|branches (back )?together|in parallel|both (results|lists|sources)',
   splitInBatches: String.raw`batch\w*|loop\w*|iterate|go through|one (at a time|by one)|\w+ at a time|chunks of|rate[- ]limit\w*`,
-  wait: String.raw`wait(s|ing)?(?! for (\w+ )?(both|approval|response))|paus\w+|delay\w*|sleep\w*|${unit} later(?! as)|after (\d+|an?|one|two|three) ${unit}`,
+  wait: String.raw`wait(s|ing)?(?! for (\w+ )?(both|approval|response))|hold (\w+ ){0,2}(until|for)|paus\w+|delay\w*|sleep\w*|${unit} later(?! as)|after (\d+|an?|one|two|three) ${unit}`,
   stopAndError: '(throw|raise) (an? )?(error|exception)|(stop|fail|abort)( the \\w+)? with (an? )?(\\w+ )?error|abort',
   executeWorkflow:
     '(call|run|execute|start|trigger|invoke)s? (an?other|a different|a second|the \\w+) workflow|sub-?workflow',
@@ -49,7 +49,7 @@ const data = {
     'aggregate|into (one|a single) (item|list|array|message|email)|(collect|gather|combine) (all|the|them)|digest|(one|a single) (summary )?(message|email|list)|(answer|return|with) a list',
   summarize:
     'sum(?! ?mar)|totals|total (per|by|of|for)|average|group\\w* (\\w+ )?by|pivot|count\\w*|how many|(per|by) (region|category|customer|country|product|status)|minimum|maximum',
-  sort: 'sort\\w*|order(ed)? (\\w+ )?by|rank|(highest|lowest|newest|oldest|largest) first|shuffle|alphabetical\\w*',
+  sort: 'sort\\w*|order(ed)? (them |items |results )?by|rank|(highest|lowest|newest|oldest|largest) first|shuffle|alphabetical\\w*',
   limit: String.raw`(top|first|last|latest|newest) (\d+|n|few|three|five|ten)|(?<!rate[- ])limit|at most \w+ items`,
   removeDuplicates: 'duplicates?|de-?dup\\w*|unique|distinct',
   'removeDuplicates:removeItemsSeenInPreviousExecutions':
@@ -59,12 +59,12 @@ const data = {
   renameKeys: 'rename (\\w+ ){0,2}(keys?|fields?|columns?)',
   'html:extractHtmlContent': String.raw`scrap(e|ing)|css selectors?|html page|(parse|extract|from) (\w+ ){0,3}(html|web ?page)|h1|href|(web ?|product |the )page's|on (a|the) (web ?)?(page|site)`,
   'html:convertToHtmlTable': 'html table',
-  'markdown:markdownToHtml': 'markdown (in)?to html|render markdown',
+  'markdown:markdownToHtml': 'markdown (\\w+ )?(in)?to html|render markdown',
   'markdown:htmlToMarkdown': '(html|page) (in)?to markdown',
   'xml:xmlToJson': 'xml (in)?to json|(parse|read) (\\w+ )?xml|sitemap|soap',
   'xml:jsonToxml': '(to|into|as) xml',
   'extractFromFile:csv': String.raw`(read|parse|import|extract|load|from|download|uploaded|uploads) (\w+ ){0,3}csv|csv (in)?to`,
-  'extractFromFile:xlsx': String.raw`(read|parse|import|extract|load|from) (\w+ ){0,3}(xlsx|excel (file|attachment))`,
+  'extractFromFile:xlsx': String.raw`(read|parse|import|extract|load|from) (\w+ ){0,5}(xlsx|excel (file|attachment))`,
   'extractFromFile:pdf': String.raw`(read|parse|extract|text|summari[sz]e)\w* (\w+ ){0,5}pdfs?|pdfs?[^.]{0,80} (extract|text)`,
   'convertToFile:csv':
     '(to|into|as|export|create|generate|build|attach|make|write) (an? |the )?csv|csv (export|report|of|with)',
@@ -89,7 +89,7 @@ const models = {
   chainLlm: `${withAi('summar\\w+|writ\\w+|draft\\w*|generat\\w+|translat\\w+|rewrite|ask|prompt|answer|explain|suggest|score|review')}|(summari[sz]e|tl;dr) (it|them|each|the|a|an|long)|(ask|prompt|call) (an? |the )?(llm|model)`,
   textClassifier: `classif\\w+|categori[sz]\\w+|triage|${withAi('(label|tag|sort)\\w* [^.]{0,80} (as|into) [^.]{0,80} or \\w+')}`,
   sentimentAnalysis: 'sentiment|positive or negative',
-  informationExtractor: `${withAi('extract\\w*|pull out')}|structured (data|fields|information) from`,
+  informationExtractor: `${withAi('extract\\w*|pull out')}|structured (data|fields|information) from|(from|out of) (free|unstructured|raw) text`,
   outputParserStructured:
     'structured (output|json)|output parser|(model|llm|ai) (to )?(return|output|answer in)s? json|json schema',
   memoryBufferWindow: 'memory|remember\\w*|(conversation|chat) (history|context)|track of the conversation',

@@ -64,7 +64,7 @@ export class Finder {
     if (exact) raise(exact, 3)
     const event = isEvent(query)
     const wantsTool = /\btool\b|\b(let|for) (an? |the |my )?(ai )?agent\b/i.test(query)
-    return [...new Set([...scores.keys(), ...bonuses.keys()])]
+    const found = [...new Set([...scores.keys(), ...bonuses.keys()])]
       .map((type) => {
         // An app's node and its trigger have the same words, and only the wording tells which is meant.
         const fits =
@@ -85,6 +85,13 @@ export class Finder {
         )
         return pick ? [{ ...pick, score }] : []
       })
+    // Where the best node has a second action that fits nearly as well, that is likelier than another node.
+    const [best] = found
+    const [first, second] = best ? chooseAction(best.node, query) : []
+    if (best && first?.action === best.action && second && first.score - second.score < 1.5) {
+      found.splice(1, 0, { ...best, action: second.action })
+    }
+    return found.slice(0, limit)
   }
 }
 
