@@ -62,13 +62,14 @@ function choose(node: WorkflowNode, type: string, wanted: Reference, ofType: Cre
 
 /**
  * Gives each node this n8n's ids for its credentials. One that is not named is bound by type alone only when
- * there is no other, and the node cannot send it to an address of its own choosing.
+ * there is no other, and the node cannot send it to an address of its own choosing. With `unlisted`, one that
+ * is said to be needed may yet be there.
  */
 export async function bindCredentials(
   n8n: N8n,
   catalog: Catalog,
   workflow: Workflow,
-): Promise<{ workflow: Workflow; credentialsNeeded: CredentialNeeded[] }> {
+): Promise<{ workflow: Workflow; credentialsNeeded: CredentialNeeded[]; unlisted?: boolean }> {
   const slotsOf = (node: WorkflowNode) => catalog.node(node.type, node.typeVersion)?.credentials(node.parameters ?? {})
   const typesOf = (node: WorkflowNode) => {
     const required = (slotsOf(node) ?? []).filter((slot) => slot.required && !node.disabled).map(({ name }) => name)
@@ -88,10 +89,10 @@ export async function bindCredentials(
         const service = catalog.credentialTypes.get(type)?.displayName ?? type
         credentialsNeeded.push({ service, credentialType: type, description: `For "${node.name}". ${chosen}` })
       }
-      // An id from another n8n would be accepted, and fail only at run time.
-      return wanted.name ? [[type, { name: wanted.name }]] : []
+      // Another n8n's id would fail only at run time. With no id at all, n8n 1 picks any credential of the type.
+      return wanted.name ? [[type, { id: null, name: wanted.name }]] : []
     })
     return { ...node, credentials: bound.length > 0 ? Object.fromEntries(bound) : undefined }
   })
-  return { workflow: { ...workflow, nodes }, credentialsNeeded }
+  return { workflow: { ...workflow, nodes }, credentialsNeeded, unlisted: !all }
 }

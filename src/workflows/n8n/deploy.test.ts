@@ -119,7 +119,10 @@ describe('credentials', () => {
     ])
     const first = await credential('postHogApi', data)
     expect(await bound(event)).toEqual({ given: { postHogApi: first }, credentialsNeeded: [] })
-    expect((await bound({ ...event, credential: 'Another' })).credentialsNeeded[0].description).toContain(first.name)
+    expect(await bound({ ...event, credential: 'Another' })).toMatchObject({
+      given: { postHogApi: { id: null, name: 'Another' } },
+      credentialsNeeded: [{ description: expect.stringContaining(first.name) }],
+    })
 
     const second = await credential('postHogApi', data)
     expect((await bound(event)).given).toBeUndefined()
@@ -205,7 +208,7 @@ describe('sync', () => {
   })
 
   test('says which catalogue it uses where the instance tells nothing, and deploying still works', async () => {
-    const hidden = /^\/($|api\/v1\/(docs|openapi|credentials))/
+    const hidden = /^\/($|api\/v1\/(docs|openapi|credentials)|rest)/
     const { url } = await proxy(client.baseUrl, (request, pass) => (hidden.test(request.url) ? [404, '{}'] : pass()))
     const { invoke } = app({ ...n8n.options, n8nBaseUrl: url })
     const synced = await invoke('workflow_sync')

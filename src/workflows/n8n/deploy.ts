@@ -47,8 +47,10 @@ export async function deployQuestion(context: Context, request: Request): Promis
 }
 
 export async function deploy(context: Context, request: Request) {
-  const { n8n, synced, issues, workflow, credentialsNeeded } = await prepare(context, request)
+  const { n8n, synced, issues, workflow, unlisted, credentialsNeeded: needs } = await prepare(context, request)
   const { stored, created } = await createWorkflow(context, n8n, workflow)
+  // An n8n that lists no credentials still finds one by its name when it saves.
+  const credentialsNeeded = unlisted ? (await bindCredentials(n8n, synced.catalog, stored)).credentialsNeeded : needs
   // n8n takes a description only when it updates a workflow.
   if (created && workflow.description && synced.instance.update.description) {
     await updateWorkflow(context, n8n, stored.id, { ...stored, description: workflow.description }, { live: false })
@@ -56,8 +58,8 @@ export async function deploy(context: Context, request: Request) {
   const activate = () =>
     publish(n8n, stored.id).catch((error) => {
       if (!(error instanceof FlowjigError)) throw error
-      const needs = credentialsNeeded.map(({ service, description }) => `\nNeeds ${service}. ${description}`)
-      error.message = `Deployed as ${stored.id}, but not live: ${error.message}${needs.join('')}`
+      const lines = credentialsNeeded.map(({ service, description }) => `\nNeeds ${service}. ${description}`)
+      error.message = `Deployed as ${stored.id}, but not live: ${error.message}${lines.join('')}`
       throw Object.assign(error, { workflowId: stored.id })
     })
   const state = stateOf(n8n, request.activate ? (await activate()).stored : stored)

@@ -14,7 +14,7 @@ async function run(nodes, body, status) {
   const { workflowId } = await invoke('workflow_deploy', { workflow, activate: true })
   await callWebhook(n8n.client, workflowId, { body })
   const latest = async () => (await invoke('workflow_executions', { id: workflowId })).executions[0]
-  await expect.poll(latest, { timeout: 30_000 }).toMatchObject({ status })
+  await expect.poll(async () => (await latest())?.status, { timeout: 30_000 }).toBe(status)
   return { invoke, id: (await latest()).id }
 }
 

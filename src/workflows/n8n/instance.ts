@@ -22,13 +22,11 @@ async function page(n8n: N8n, path: string): Promise<string> {
   return response.ok ? response.text() : ''
 }
 
-/** The API does not say; the editor's page names the release in its error reporter's settings. */
+/** The API does not say. The editor's error reporter is told the release: in the page or, earlier, by a script. */
 async function versionOf(n8n: N8n): Promise<string | undefined> {
-  const html = await page(n8n, '/')
-  const encoded = html.match(/name="n8n:config:sentry" content="([^"]*)"/)?.[1]
-  return Buffer.from(encoded ?? '', 'base64')
-    .toString()
-    .match(/n8n@(\d+\.\d+\.\d+)/)?.[1]
+  const encoded = (await page(n8n, '/')).match(/name="n8n:config:sentry" content="([^"]*)"/)?.[1]
+  const settings = encoded ? Buffer.from(encoded, 'base64').toString() : await page(n8n, '/rest/sentry.js')
+  return settings.match(/n8n@(\d+\.\d+\.\d+)/)?.[1]
 }
 
 /** The script of n8n's API docs holds it too, and is the only copy served by an n8n under a folder like ~/.npm. */

@@ -19,18 +19,18 @@ const listens = /(Trigger|\.webhook|\.cron|\.interval|\.emailReadImap)$/
 const probed = (endpoints: Endpoint[]) =>
   endpoints.filter(({ kind, url }) => kind === 'webhook' && !/\/=|\/:/.test(url))
 
-/** n8n says only that there is a conflict. */
-async function pathTaken(n8n: N8n, wanted: StoredWorkflow, cause: ApiError): Promise<ApiError> {
+async function refuseTakenPath(n8n: N8n, wanted: StoredWorkflow): Promise<void> {
   const mine = endpointsOf(n8n, wanted.nodes)
-  for (const other of await n8n.list<StoredWorkflow>('/workflows', { active: true, excludePinnedData: true })) {
+  const others =
+    mine.length > 0 ? await n8n.list<StoredWorkflow>('/workflows', { active: true, excludePinnedData: true }) : []
+  for (const other of others.filter(({ id }) => id !== wanted.id)) {
     const taken = endpointsOf(n8n, liveNodes(other)).find((theirs) =>
       mine.some(({ url, method }) => url === theirs.url && method === theirs.method),
     )
-    if (!taken || other.id === wanted.id) continue
+    if (!taken) continue
     const advice = `Give this one another path, run \`flowjig deactivate ${other.id}\`, or replace that one with \`flowjig deploy --id ${other.id}\`.`
-    return new ApiError(409, `${taken.method} ${taken.url} is taken by "${other.name}". ${advice}`, { cause })
+    throw new ApiError(409, `${taken.method} ${taken.url} is taken by "${other.name}". ${advice}`)
   }
-  return new ApiError(409, `${cause.message} If another workflow has this one's webhook path, change the path.`)
 }
 
 export async function whenRegistered(n8n: N8n, webhook: Pick<Endpoint, 'url' | 'method'>): Promise<void> {
@@ -44,9 +44,12 @@ export async function whenRegistered(n8n: N8n, webhook: Pick<Endpoint, 'url' | '
 /** Makes a workflow's saved version the live one, and returns once its triggers listen. */
 export async function publish(n8n: N8n, id: string): Promise<{ stored: StoredWorkflow; endpoints: Endpoint[] }> {
   const before = await n8n.workflow(id)
+  // n8n 1 lets a workflow take another's path without a word. n8n 2 refuses, and says only that there is a conflict.
+  if (before.activeVersionId === undefined) await refuseTakenPath(n8n, before)
   // Every release has /activate and /deactivate; only later ones also call them /publish and /unpublish.
   const stored = await n8n.request<StoredWorkflow>('POST', `${workflowPath(id)}/activate`).catch(async (error) => {
-    throw hasStatus(error, 409) ? await pathTaken(n8n, before, error) : error
+    if (hasStatus(error, 409)) await refuseTakenPath(n8n, before)
+    throw error
   })
   const endpoints = endpointsOf(n8n, liveNodes(stored))
   const webhooks = probed(endpoints)

@@ -85,7 +85,7 @@ describe('a listening server gets no request', () => {
   })
 
   test.each([
-    ["require('node:' + 'http').get(url)", 'does not load the module node:http'],
+    ["require('node:' + 'http').get(url)", 'does not load the module http'],
     ['return [] })(); (async () => { await helpers.request(url)', 'Invalid syntax'],
   ])('from code that runs %s', async (code, message) => {
     const { url, requests } = await listener()

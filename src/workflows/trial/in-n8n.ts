@@ -52,7 +52,7 @@ export function guarded(code: string, id: number, routes: Route[]): string {
     for (const name of ${JSON.stringify(harmlessHelpers.split(' '))}) safe[name] = real[name];
     const safeRequire = (name) => {
       if (typeof name === 'string' && ${JSON.stringify(harmlessModules.split(' '))}.includes(name.replace('node:', ''))) return load(name);
-      throw new Error('A trial does not load the module ' + name + '. Give the node an output, or let it run for real');
+      throw new Error('A trial does not load the module ' + String(name).replace('node:', '') + '. Give the node an output, or let it run for real');
     };
     helpers = safe; require = safeRequire;
     if (helpers !== safe || require !== safeRequire || (this.helpers ?? safe) !== safe) throw new Error('A trial cannot keep code in on this n8n. Give the node an output');

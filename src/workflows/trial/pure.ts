@@ -49,6 +49,6 @@ export const isScript = ({ type, parameters }: WorkflowNode, known: NodeType | u
 export const isTimedWait = ({ type, parameters }: WorkflowNode): boolean =>
   type === 'n8n-nodes-base.wait' && !['webhook', 'form'].includes(String(parameters.resume))
 
-/** `n8n-nodes-base.start` began workflows before n8n 1.0, and a community trigger is known only by its name. */
+/** Where the catalogue lacks the type or its version, the name tells. Start began workflows before n8n 1.0. */
 export const isTrigger = ({ type }: WorkflowNode, known: NodeType | undefined): boolean =>
-  known?.isTrigger ?? /(Trigger|\.start)$/.test(type)
+  known?.isTrigger ?? /(Trigger|\.webhook|\.start)$/.test(type)

@@ -64,7 +64,7 @@ async function call(n8n: N8n, copy: Copy, id: string, body: unknown, seconds: nu
   // A webhook that is set up wrongly is refused with n8n's own error, and may leave no execution.
   const refused = answer?.status === 500 && Object(answer.body).code === 0
   const execution = await until(refused ? 2 : (deadline - Date.now()) / 1000, n8n.signal, ended)
-  if (execution) return { answer, execution, timedOut: execution.status === 'canceled' }
+  if (execution) return { answer, execution, timedOut: statusOf(execution) !== 'success' && Date.now() >= deadline }
   if (refused) return { answer, refusal: String(Object(answer.body).message) }
   await stopAll(n8n, id).catch(() => {})
   return { answer, execution: await until(3, n8n.signal, ended), timedOut: true }

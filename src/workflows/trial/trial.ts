@@ -72,7 +72,8 @@ export async function errorsIn(context: Context, { workflow }: Subject): Promise
 async function realNodes({ n8n, catalog, workflow }: Subject, named?: string[]) {
   const bound = await bindCredentials(n8n, catalog, { ...workflow, nodes: chooseReal(workflow, catalog, named) })
   const [needed] = bound.credentialsNeeded
-  if (needed) throw new FlowjigError('invalid', `To run for real it needs ${needed.service}. ${needed.description}`)
+  if (needed && !bound.unlisted)
+    throw new FlowjigError('invalid', `To run for real it needs ${needed.service}. ${needed.description}`)
   return bound.workflow.nodes
 }
 
