@@ -82,7 +82,7 @@ function checkKeys(step: Step, context: z.RefinementCtx): void {
   if (step.on_error === 'retry' && kind !== 'tool') context.addIssue('Only a call of a tool can be retried')
 }
 
-const steps: z.ZodType<Step[]> = z.lazy(() => z.array(step))
+const steps: z.ZodType<Step[]> = z.lazy(() => z.array(step)).meta({ id: 'steps' })
 
 const step = fields
   .extend({

@@ -8,7 +8,7 @@ import { runOperations } from './operations/runs.ts'
 import { recorders } from './record/recorders.ts'
 import { macroSettings, temporalSettings } from './settings.ts'
 
-export const macrosCapability: Capability = {
+export const macrosCapability = {
   toolset: 'macros',
   operations: [...recordingOperations, ...macroOperations, ...runOperations],
   settings: [macroSettings, temporalSettings],
@@ -28,4 +28,4 @@ export const macrosCapability: Capability = {
   observe(call, scope) {
     if (!call.nested) scope.use(recorders).get(call.caller.session)?.add(call)
   },
-}
+} satisfies Capability

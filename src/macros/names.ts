@@ -32,3 +32,16 @@ export const stepStatuses = [
 
 /** Sorts by time, and is short because a model reads and writes it. */
 export const newId = (): string => Date.now().toString(36) + crypto.randomUUID().slice(0, 6)
+
+/** A name for an input or a step that is none of those taken. */
+export function freeName(wanted: string, taken: object): string {
+  const name =
+    wanted
+      .replace(/\W+/g, '_')
+      .replace(/^[^A-Za-z]+/, '')
+      .slice(0, 56) || 'value'
+  for (let count = 1; ; count++) {
+    const numbered = count === 1 ? name : `${name}_${count}`
+    if (!(numbered in taken)) return numbered
+  }
+}

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { freeName } from '../names.ts'
 import { markForm } from '../record/conceal.ts'
 import type { RecordedCall } from '../record/recordings.ts'
 import { clip } from '../shapes.ts'
@@ -195,19 +196,6 @@ export class Linker {
       known ?? freeName(/token|key|secret|pass|auth/i.test(lastName(path)) ? lastName(path) : 'secret', this.inputs)
     this.inputs[name] = mark
     return { path: [name], conversions: [] }
-  }
-}
-
-/** A name for an input or a step that is none of those taken. */
-export function freeName(wanted: string, taken: object): string {
-  const name =
-    wanted
-      .replace(/\W+/g, '_')
-      .replace(/^[^A-Za-z]+/, '')
-      .slice(0, 56) || 'value'
-  for (let count = 1; ; count++) {
-    const numbered = count === 1 ? name : `${name}_${count}`
-    if (!(numbered in taken)) return numbered
   }
 }
 

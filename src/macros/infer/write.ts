@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Step } from '../format.ts'
-import { toolPrefix } from '../names.ts'
+import { freeName, toolPrefix } from '../names.ts'
 import type { RecordedCall } from '../record/recordings.ts'
 import { valueAt } from '../values/evaluate.ts'
 import {
@@ -15,7 +15,7 @@ import {
   writeReference,
 } from '../values/syntax.ts'
 import { extensionOf, narrowed } from './lines.ts'
-import { freeName, type LinkedCall } from './link.ts'
+import type { LinkedCall } from './link.ts'
 import { elementOf, type Loop, listsOf, moved, type Rounds, type Selection, selectionOf } from './loops.ts'
 import { captured, Link, linesIn, matchingLines, replay, type Source, sourcesIn, valueOfSource } from './source.ts'
 

@@ -149,4 +149,36 @@ const tool = operation({
   handler: async ({ name }, context) => (await library()).describeTool(name, context),
 })
 
-export const macroOperations = [list, get, validate, save, remove, grant, tool]
+const fromSkillFlow = operation({
+  name: 'macro_import',
+  description: 'Import from SkillFlow: a skill, or a data folder with its skills, sessions and servers.',
+  effect: 'write',
+  commands: [{ usage: 'macro import <path>', example: 'flowjig macro import ~/skillflow-mcp/data' }],
+  input: z.object({
+    path: z.string().describe("A skill's file or folder, a session's file, or the data folder."),
+    replace: z.boolean().optional().describe('Where a macro has the same id, save the skill as its next version.'),
+  }),
+  output: z.object({
+    macros: z.array(z.object({ id: z.string(), valid: z.boolean(), notes: z.array(z.string()) })),
+    recordings: z.array(z.string()),
+    upstreams: z.string().optional().describe("What became of the registry's servers."),
+    failed: z.array(z.object({ file: z.string(), message: z.string() })),
+  }),
+  local: () => true,
+  handler: async (input, context) => (await import('../skillflow/import.ts')).importSkillFlow(input, context),
+  text: ({ macros, recordings, upstreams, failed }) =>
+    [
+      upstreams ?? [],
+      macros.flatMap(({ id, valid, notes }) => [
+        `Macro ${id}${valid ? '' : ' (cannot run yet)'}`,
+        ...notes.map((note) => `  ${note}`),
+      ]),
+      recordings.map((id) => `Recording ${id}`),
+      failed.map(({ file, message }) => `Not imported, ${file}: ${message}`),
+    ]
+      .flat()
+      .join('\n'),
+  failed: ({ failed }) => failed.length > 0,
+})
+
+export const macroOperations = [list, get, validate, save, remove, grant, tool, fromSkillFlow]

@@ -35,7 +35,7 @@ export const resultParts = ['outputs', 'text', 'lines', 'json', 'content', 'stat
 
 const escapes: Record<string, string> = { n: '\n', r: '\r', t: '\t' }
 
-const readLiteral = (text: string) =>
+export const readLiteral = (text: string): string | number =>
   /^['"]/.test(text) ? text.slice(1, -1).replace(/\\(.)/g, (_, char) => escapes[char] ?? char) : Number(text)
 
 export const writeLiteral = (value: string | number): string =>
