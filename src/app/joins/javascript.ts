@@ -7,6 +7,7 @@ import {
   readCondition,
   readLiteral,
   readString,
+  splitTemplate,
 } from '../../macros/values/syntax.ts'
 
 /** What n8n's expressions cannot say. */
@@ -103,10 +104,17 @@ export class JavaScript {
     const parts =
       expression.form === 'text'
         ? expression.parts.map((part) => (typeof part === 'string' ? quoted(part) : this.#lookup(part)))
-        : expression.source.split(/\{\{(.*?)\}\}/s).map((part, at) => (at % 2 ? this.#jinja(part) : quoted(part)))
-    if ('source' in expression && /\{[%#]/.test(expression.source))
-      throw new NotCarried('n8n has nothing like a {% %} block')
+        : this.#template(expression.source)
     return `[${parts.join(', ')}].map(part => part.toString()).join('')`
+  }
+
+  #template(source: string): string[] {
+    if (/\{[%#]/.test(source)) throw new NotCarried('n8n has nothing like a {% %} block')
+    const { tags, between } = splitTemplate(source)
+    return between.flatMap((text, at) => [
+      quoted(text),
+      ...tags.slice(at, at + 1).map((tag) => this.#jinja(tag.slice(2, -2))),
+    ])
   }
 
   #query(list: string, jsonPath: string): string {

@@ -72,8 +72,13 @@ function faultsOfSyntax(expression: Expression, jinja: Jinja): string[] {
     jinja.check(template)
     return unknownNamesIn(template).map((name) => `"${name}" is unknown: a template reads inputs, steps and loop.`)
   } catch (error) {
-    const text = 'source' in expression ? expression.source : expression.reads.map(writeReference).join()
-    return [`${text.trim().slice(0, 80)} cannot be read: ${messageOf(error)}. For plain text, use { $literal: … }.`]
+    const text =
+      'source' in expression
+        ? expression.source
+        : expression.reads.map(writeReference).join() + ('jsonPath' in expression ? expression.jsonPath.slice(1) : '')
+    return [
+      `${text.trim().slice(0, 80)} cannot be read: ${messageOf(error)}. Text with a value in it is "a {{ inputs.x }} b", and plain text is { $literal: … }.`,
+    ]
   }
 }
 

@@ -103,6 +103,7 @@ const resume = operation({
       .enum(['repeat', 'skip'])
       .optional()
       .describe('What to do with a call that may have had its effect and is not idempotent. Only a person decides.'),
+    step: z.string().optional().describe('Decide for this one of several such calls, by its key.'),
     wait,
   }),
   approval: async (input, context) => (await import('../runs/resume.ts')).resumeApproval(input, context),

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises'
-import { FlowjigError } from '../../core/errors.ts'
+import { FlowjigError, GuardError } from '../../core/errors.ts'
 import type { Approval, Context } from '../../core/operation.ts'
 import { journalFor } from '../engine/performer.ts'
 import type { Engine, Entry, Macros, Run } from '../engine/run.ts'
@@ -11,6 +11,7 @@ import { drive, permit, replyOf } from './start.ts'
 interface Request {
   id: string
   interrupted?: 'repeat' | 'skip'
+  step?: string
   wait: boolean
 }
 
@@ -30,30 +31,31 @@ async function doubtfulCalls(run: Run, engine: Engine): Promise<Entry[]> {
 
 const named = (calls: Entry[]) => calls.map(({ key, tool, args }) => `${key} (${tool} ${clip(args, 200)})`).join(', ')
 
-export async function resumeApproval({ id, interrupted }: Request, context: Context): Promise<Approval | undefined> {
+export async function resumeApproval(
+  { id, interrupted, step }: Request,
+  context: Context,
+): Promise<Approval | undefined> {
   if (!interrupted) return undefined
   const engine = await engineOf(context)
-  const calls = await doubtfulCalls(await findRun(id, engine), engine)
+  const calls = (await doubtfulCalls(await findRun(id, engine), engine)).filter(({ key }) => key === (step ?? key))
   const choice = interrupted === 'repeat' ? 'Make the call again' : 'Go on without the call'
   return { question: `In the run ${id}, ${named(calls) || 'a call'} may or may not have had its effect. ${choice}?` }
 }
 
-/** Clears the failures that ended the run, and enters the person's choice for the doubtful calls. */
-async function reopen(run: Run, macros: Macros, doubtful: Entry[], skip: boolean, { store }: Engine): Promise<void> {
+/** Marks these entries as yet to do or, with `skip`, as done with no result. */
+async function reopen(run: Run, macros: Macros, keys: string[], skip: boolean, { store }: Engine): Promise<void> {
   const inputs = JSON.parse((await store.read(run.runId, '', 'whole')) ?? '{}').args
   const journal = journalFor(store, run, macros, inputs)
-  const chosen = doubtful.map(({ key }) => key)
-  for (const key of new Set([...(run.keys ?? []), ...chosen])) {
+  for (const key of keys) {
     const entry = await journal.read(key)
-    if (!entry || (entry.status !== 'failed' && !chosen.includes(key))) continue
+    if (entry?.status !== 'failed' && entry?.status !== 'running') continue
     const begun = { ...entry, ms: undefined, error: undefined, final: undefined, unsure: undefined, result: undefined }
-    if (skip && chosen.includes(key))
-      await journal.write({ ...begun, status: 'success', ms: 0, result: { content: [] } })
+    if (skip) await journal.write({ ...begun, status: 'success', ms: 0, result: { content: [] } })
     else await journal.write({ ...begun, status: begun.n === undefined ? 'pending' : 'running' })
   }
 }
 
-export async function resumeRun({ id, interrupted, wait }: Request, context: Context): Promise<Reply> {
+export async function resumeRun({ id, interrupted, step, wait }: Request, context: Context): Promise<Reply> {
   const engine = await engineOf(context)
   const stopped = await findRun(id, engine)
   if (['running', 'success', 'partial_failure'].includes(stopped.status) || stopped.dry) {
@@ -64,9 +66,22 @@ export async function resumeRun({ id, interrupted, wait }: Request, context: Con
   const macros = await engine.store.macros(id)
   const granted = await permit(stopped.macro, macros, context)
   const doubtful = await doubtfulCalls(stopped, engine)
-  if (doubtful.length > 0 && !interrupted) {
-    const error = `${named(doubtful)} was interrupted, and may or may not have had its effect.`
-    const keys = [...new Set([...(stopped.keys ?? []), ...doubtful.map(({ key }) => key)])]
+  const decided = doubtful.filter(({ key }) => interrupted && key === (step ?? key))
+  const open = doubtful.filter((call) => !decided.includes(call))
+  if (step && decided.length === 0)
+    throw new GuardError(`Give --interrupted, and one of these steps: ${named(doubtful) || 'none'}.`)
+  const decide = () =>
+    reopen(
+      stopped,
+      macros,
+      decided.map(({ key }) => key),
+      interrupted === 'skip',
+      engine,
+    )
+  if (open.length > 0) {
+    await decide()
+    const error = `${named(open)} was interrupted, and may or may not have had its effect.`
+    const keys = [...new Set([...(stopped.keys ?? []), ...open.map(({ key }) => key)])].filter((key) => key !== step)
     const waiting: Run = { ...stopped, status: 'waiting', error, keys }
     await engine.store.update(waiting)
     return replyOf(waiting)
@@ -75,6 +90,7 @@ export async function resumeRun({ id, interrupted, wait }: Request, context: Con
     ...stopped,
     status: 'running',
     error: undefined,
+    keys: undefined,
     endedAt: undefined,
     caller: context.caller,
     granted,
@@ -83,8 +99,9 @@ export async function resumeRun({ id, interrupted, wait }: Request, context: Con
   }
   if (!(await engine.claim(run, macros)))
     throw new FlowjigError('conflict', `Someone else has just resumed the run ${id}.`)
+  await decide()
+  await reopen(run, macros, stopped.keys ?? [], false, engine)
   await engine.store.update(run)
-  await reopen(run, macros, doubtful, interrupted === 'skip', engine)
   return drive(run, macros, engine, context)
 }
 

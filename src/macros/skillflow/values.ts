@@ -15,11 +15,12 @@ const pathOf = (text: string): Path =>
     /^-?\d+$/.test(key) ? Number(key) : key.replace(/^['"](.*)['"]$/s, '$1'),
   )
 
+const getCall = new RegExp(String.raw`(\w+${segments})\.get\((${string})(?:,\s*([^()]+))?\)`, 'g')
+
 /** Python that Jinja spells otherwise. It is only ever parsed, as Jinja, and never evaluated as Python. */
 const fromPython = (code: string) =>
   code
-    .replace(new RegExp(String.raw`\.get\((${string})\)`, 'g'), '[$1]')
-    .replace(new RegExp(String.raw`\.get\((${string}),\s*([^()]+)\)`, 'g'), '[$1]|default($2)')
+    .replace(getCall, (_, map, key, otherwise = 'none') => `(${map}[${key}]|default(${otherwise}))`)
     .replace(
       new RegExp(String.raw`${string}|\b(len|int|float|str|bool|abs|sum|min|max)\(((?:[^()]|\([^()]*\))*)\)`, 'g'),
       (all, name, inner) => (name ? `((${inner})|${{ len: 'length', str: 'string' }[name as string] ?? name})` : all),

@@ -26,8 +26,8 @@ const rooted = `(inputs|steps|loop)((?:${segment})*)`
 
 const wholeLookup = new RegExp(String.raw`^${rooted}((?:\s*\|\s*\w+(?:\(${literals}\))?)*)$`)
 const filterCall = new RegExp(String.raw`\|\s*(\w+)(?:\((${literals})\))?`, 'g')
-const reference = new RegExp(String.raw`^(?:\$(inputs|loop)|@([A-Za-z]\w*)(?=\.))((?:${segment})*)([.[].*)?$`, 's')
-const tag = new RegExp(String.raw`\{[{%](?:${string}|(?!\{[{%])[^'"])*?[%}]\}(?!\})`, 'g')
+const referenceForm = new RegExp(String.raw`^(?:\$(inputs|loop)|@([A-Za-z]\w*)(?=\.))((?:${segment})*)([.[].*)?$`, 's')
+const tagToken = new RegExp(String.raw`${string}|%\}|[{}]`, 'g')
 const readOrString = new RegExp(String.raw`${string}|(?<![\w.])${rooted}(?!\w)(\()?`, 'g')
 
 /** The parts of a step's result. They also tell a reference from text such as `@types.node`. */
@@ -80,7 +80,7 @@ const readsIn = (source: string): Path[] =>
   )
 
 function readReference(text: string): Expression | undefined {
-  const [match, root, step = '', segments = '', rest] = reference.exec(text) ?? []
+  const [match, root, step = '', segments = '', rest] = referenceForm.exec(text) ?? []
   if (!match) return undefined
   const path = [...(root ? [root] : ['steps', step]), ...readSegments(segments)]
   // `@name.output.x` is taken for a reference, so that the slip is reported and not sent as text.
@@ -96,8 +96,34 @@ function readExpression(source: string): Expression {
     : { form: 'expression', source, reads: readsIn(source) }
 }
 
+/** Where the tag that opens at `start` ends. Like Jinja, it passes over strings and the braces of maps. */
+function endOfTag(text: string, start: number): number | undefined {
+  let depth = 0
+  tagToken.lastIndex = start + 2
+  for (let token = tagToken.exec(text); token; token = tagToken.exec(text)) {
+    if (depth === 0 && (token[0] === '%}' || text.startsWith('}}', token.index))) return token.index + 2
+    if (token[0] === '{') depth++
+    if (token[0] === '}') depth--
+  }
+}
+
+/** A template's tags, and the text before, between and after them. */
+export function splitTemplate(text: string): { tags: string[]; between: string[] } {
+  const [tags, between]: [string[], string[]] = [[], []]
+  let done = 0
+  for (const { index } of text.matchAll(/\{[{%]/g)) {
+    if (index < done) continue
+    const end = endOfTag(text, index)
+    if (!end) break
+    between.push(text.slice(done, index))
+    tags.push(text.slice(index, end))
+    done = end
+  }
+  return { tags, between: [...between, text.slice(done)] }
+}
+
 const tagsIn = (template: string): string[] =>
-  template.replace(/\{%-? *raw *-?%\}.*?\{%-? *endraw *-?%\}/gs, '').match(tag) ?? []
+  splitTemplate(template.replace(/\{%-? *raw *-?%\}.*?\{%-? *endraw *-?%\}/gs, '')).tags
 
 /** The names that a template looks into, as in `input.x`, and that neither Flowjig nor the template defines. */
 export function unknownNamesIn(template: string): string[] {
@@ -113,10 +139,10 @@ export function unknownNamesIn(template: string): string[] {
 
 /** Undefined for plain text. A string that is one reference or one `{{ }}` keeps its value's type. */
 export function readString(text: string): Expression | undefined {
-  if (!/\{[{%]/.test(text)) return readReference(text)
-  const tags = text.match(tag) ?? []
+  const reference = readReference(text)
+  if (reference?.form === 'lookup' || !/\{[{%]/.test(text)) return reference
+  const { tags, between } = splitTemplate(text)
   if (tags[0] === text && text.startsWith('{{')) return readExpression(text.slice(2, -2).replace(/^-(?=\s)|-$/g, ''))
-  const between = text.split(tag)
   const lookups = tags.flatMap((each) => (each.startsWith('{{') && readLookup(each.slice(2, -2))) || [])
   if (lookups.length < tags.length || between.some((part) => /\{[{%#]/.test(part))) {
     const code = tagsIn(text)

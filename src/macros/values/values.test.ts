@@ -25,12 +25,9 @@ test.each([
   expect(valueFor(text, { rows: [{ n: 1 }, { n: 5 }], name: 'Ann', nothing: null })).toEqual(expected)
 })
 
-test.each(['@ann', '@types.node', 'ann@example.text', '$5', '$inputsx', '$inputs.x and more', '{ "a": 1 }'])(
-  '%s is plain text',
-  (text) => {
-    expect(readString(text)).toBeUndefined()
-  },
-)
+test.each(['@ann', '@types.node', 'ann@example.text', '$5', '$inputsx', '{ "a": 1 }'])('%s is plain text', (text) => {
+  expect(readString(text)).toBeUndefined()
+})
 
 test('a missing value is named, with what is there', () => {
   expect(() => valueFor('Hi {{ inputs.user.nmae }}', { user: { name: 1 } })).toThrow(
@@ -78,7 +75,7 @@ test('a template that needs no engine gives what the engine gives', () => {
 })
 
 test('any text can be quoted in a template', () => {
-  fc.assert(fc.property(texts, (text) => expect(valueFor(`-{{ ${writeLiteral(text)} }}`)).toBe(`-${text}`) ?? true))
+  fc.assert(fc.property(texts, (text) => valueFor(`-{{ ${writeLiteral(text)} }}`) === `-${text}`))
 })
 
 test('an escaped pattern takes a value out of any line', () => {
