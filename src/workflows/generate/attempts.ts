@@ -44,6 +44,7 @@ export async function generate(context: Context, job: Job) {
     const start = Date.now()
     const question = { system, user: `${job.task}\n\n${correction}`.trim(), tool, forced: true, temperature: wanted }
     const answer = await model.ask(question).catch((error) => {
+      logger?.error('The model could not be called', { reason: messageOf(error) })
       // A valid workflow that was paid for is not thrown away for want of a better one.
       if (!best || context.signal?.aborted) throw error
       best.notes.push(messageOf(error))
@@ -86,7 +87,10 @@ export async function generate(context: Context, job: Job) {
     logger?.warn('The workflow is not right yet', { attempt, reason })
     correction = feedback(context, prompt.catalog, reviewed)
   }
-  if (!best?.workflow) throw failure
+  if (!best?.workflow) {
+    logger?.error('No valid workflow came of it', { attempts: attempts.length })
+    throw failure
+  }
   const { workflow, issues, fixes, trial, notes } = best
   return { workflow, issues, fixes, trial, notes, attempts, generationAttempts: attempts.length }
 }

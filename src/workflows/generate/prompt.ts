@@ -72,7 +72,7 @@ export async function writePrompt(context: Context, request: string, existing?: 
   const catalog = await loadCatalog(context)
   const { needed, spare } = planNodes(finderFor(context, catalog), request, existing)
   const rules = trapsFor(request, needed).map((trap) => `- ${trap}`)
-  // The signatures get what these leave of the budget.
+  // The nodes get what these sections leave of the budget, and spare nodes are the first to give way.
   const sections = [draftCard, `Traps:\n${rules.join('\n')}`]
   const room = budget - [...sections, legend].join('\n\n').length
   const { picks, text } = describeNodes(catalog, needed.slice(0, mostNodes), spare, request, room)
