@@ -12,15 +12,14 @@ import { readFaults } from './faults/data.ts'
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { n8n: { type: 'string' }, planted: { type: 'boolean' } },
+  options: { n8n: { type: 'string' } },
 })
-if (!positionals[0] || !options.n8n) throw new Error('Usage: npm run bench -- drafts DATA --n8n N8N_FOLDER [--planted]')
+if (!positionals[0] || !options.n8n) throw new Error('Usage: npm run bench -- drafts DATA --n8n N8N_FOLDER')
 
 const scope = new Services({}).scope('default')
 const catalog = await loadCatalog(scope)
 const meaning = meaningIn(options.n8n)
-const { sound, faults } = readFaults(positionals[0])
-const cases = options.planted ? faults.map(({ kind, workflow }) => ({ id: kind, workflow })) : sound
+const cases = readFaults(positionals[0]).sound
 
 const rows: Record<'nodes' | 'draft' | 'json' | 'write' | 'read', number>[] = []
 for (const { id, workflow } of cases) {
@@ -62,6 +61,14 @@ for (const [label, some] of [
     `${label}: ${percent(total)} of minified JSON's tokens in total, median ${percent(median(shares))}, mean ${percent(sum(shares) / shares.length)}, ${halved} of ${some.length} at half or less`,
   )
 }
+const small = cases
+  .filter(({ workflow }) => workflow.nodes.length <= 12)
+  .map(({ workflow }) => JSON.stringify(workflow))
+const longTexts = small.flatMap((json) => json.match(/"(?:[^"\\]|\\.)*"/g) ?? []).filter((text) => text.length > 100)
+const tokensIn = (texts: string[]) => sum(texts.map((text) => countTokens(text)))
+console.log(
+  `Up to 12 nodes: texts of over 100 characters are ${percent(tokensIn(longTexts) / tokensIn(small))} of the JSON`,
+)
 const time = (key: 'write' | 'read') => `${median(rows.map((row) => row[key])).toFixed(2)} ms`
 console.log(
   `Median time to write ${time('write')}, to read ${time('read')}. Syntax card: ${countTokens(draftCard)} tokens`,

@@ -17,11 +17,11 @@ function withoutEditorState(this: Any, key: string, value: Any): unknown {
 
 /** What a workflow means to the n8n installed in `folder`, worked out with n8n's code and descriptions alone. */
 export function meaningIn(folder: string): (workflow: Workflow) => unknown {
-  const require = createRequire(join(resolve(folder), 'index.js'))
-  const { NodeHelpers } = require('n8n-workflow')
-  const { convertNodeToAiTool } = require('n8n/dist/tool-generation/ai-tools.js')
+  const load = createRequire(join(resolve(folder), 'index.js'))
+  const { NodeHelpers } = load('n8n-workflow')
+  const { convertNodeToAiTool } = load('n8n/dist/tool-generation/ai-tools.js')
   const descriptions = ['n8n-nodes-base', '@n8n/n8n-nodes-langchain'].flatMap((name) =>
-    require(join(resolve(folder), 'node_modules', name, 'dist/types/nodes.json')).flatMap((each: Any) => {
+    load(join(resolve(folder), 'node_modules', name, 'dist/types/nodes.json')).flatMap((each: Any) => {
       const description = { ...each, name: `${name}.${each.name}` }
       const tool = each.usableAsTool && convertNodeToAiTool({ description: structuredClone(description) }).description
       return tool ? [description, tool] : [description]

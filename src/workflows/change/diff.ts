@@ -41,7 +41,8 @@ function flatNode(node: WorkflowNode, catalog: Catalog): [Fields, Fields] {
 
 /** What a change does, in the words of a draft. Nodes are told apart by id, so that a rename shows as one. */
 export function diffOf(before: Workflow, after: Workflow, catalog: Catalog): string {
-  const keyOf = ({ id, name }: WorkflowNode) => id ?? name
+  const idless = new Set(before.nodes.flatMap(({ id, name }) => (id ? [] : [name])))
+  const keyOf = ({ id, name }: WorkflowNode) => (idless.has(name) ? name : (id ?? name))
   const old = new Map(before.nodes.map((node) => [keyOf(node), node]))
   const now = new Map(after.nodes.map((node) => [keyOf(node), node]))
   const top = ({ name, description, settings }: Workflow) => ({ name, description: description || undefined, settings })

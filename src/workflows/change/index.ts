@@ -94,7 +94,7 @@ export const workflowEdit = operation({
   text: changeText,
 })
 
-export const workflowHistory = operation({
+const workflowHistory = operation({
   name: 'workflow_history',
   description: 'List the versions that were saved on this machine before each change or delete.',
   toolset: 'admin',
@@ -131,7 +131,7 @@ export const workflowHistory = operation({
       .join('\n') || 'No version is saved yet.',
 })
 
-export const workflowRollback = operation({
+const workflowRollback = operation({
   name: 'workflow_rollback',
   description: 'Restore a saved version of a workflow, by default the last. It brings a deleted one back too.',
   effect: 'write',

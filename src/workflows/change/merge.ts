@@ -45,7 +45,7 @@ export function mergeNode(stored: WorkflowNode, next: WorkflowNode, catalog: Cat
     ...(stored.id && { id: stored.id }),
     ...(sameType && stored.webhookId && { webhookId: stored.webhookId }),
     ...(credentials.length > 0 && { credentials: Object.fromEntries(credentials) }),
-    position: next.id && next.id === stored.id ? next.position : stored.position,
+    position: (next.id && next.id === stored.id && next.position) || stored.position,
     parameters: mergeParameters(stored, next, catalog),
   }
 }
@@ -88,11 +88,12 @@ export function mergeWorkflow<W extends Workflow>(
   next: Partial<Workflow> & Pick<Workflow, 'nodes' | 'connections'>,
   catalog: Catalog,
 ): W {
-  const pairs = pairUp(stored.nodes, next.nodes)
-  const nodes = next.nodes.map((node) => {
+  const given = next.nodes.map((node) => ({ ...node, parameters: node.parameters ?? {} }))
+  const pairs = pairUp(stored.nodes, given)
+  const nodes = given.map((node): WorkflowNode => {
     const old = pairs.get(node)
     const { id: _, ...fresh } = node
-    return old ? replaceNode(old, node, catalog) : fresh
+    return old ? replaceNode(old, node, catalog) : { ...fresh, position: fresh.position ?? [0, 0] }
   })
   const names = new Set(nodes.map(({ name }) => name))
   const notes = next.nodes.some(isNote) ? [] : stored.nodes.filter((node) => isNote(node) && !names.has(node.name))

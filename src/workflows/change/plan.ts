@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { FlowjigError, GuardError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
 import type { Catalog } from '../catalog/catalog.ts'
@@ -94,7 +95,9 @@ export async function planChange(context: Context, request: Request): Promise<Pl
 
   // All that could quote a value sees markers in place of the secrets.
   const secrets = new Secrets(context)
-  const before = secrets.hide(stored)
+  // Old workflows have nodes with no id, which from here on would pass for new ones.
+  const identified = { ...stored, nodes: stored.nodes.map((node) => ({ ...node, id: node.id ?? randomUUID() })) }
+  const before = secrets.hide(identified)
   const whole = workflow === undefined ? before : await rewritten(context, before, workflow, synced.catalog)
   const after = tidy(before, applyEdits(whole, edits, synced.catalog))
   const issues = added(before, after, (await loadChecker(context)).check)
@@ -105,6 +108,6 @@ export async function planChange(context: Context, request: Request): Promise<Pl
       issues,
     )
   }
-  const ready = await bound(n8n, synced.catalog, stored, secrets.restore(after))
+  const ready = await bound(n8n, synced.catalog, identified, secrets.restore(after))
   return { n8n, synced, stored, issues, reason: workflow === undefined ? 'edit' : 'deploy', ...ready }
 }

@@ -15,7 +15,7 @@ export interface Compiled {
   links: (Link & { origin: Origin })[]
 }
 
-export const linkKeys = ['links', 'flow', 'edges', 'connections']
+const linkKeys = ['links', 'flow', 'edges', 'connections']
 const otherKeys = ['name', 'description', 'settings', 'nodes', 'notes', 'pinData']
 
 export const linkId = ({ from, output, to, input, type }: Link): string =>

@@ -5,7 +5,7 @@ import { isPath, workflowInput } from './input.ts'
 
 const input = z.object({ workflow: workflowInput })
 
-export const workflowDraft = operation({
+const workflowDraft = operation({
   name: 'workflow_draft',
   description: 'Write a workflow as a draft: short YAML with no ids, positions or default values.',
   effect: 'read',
@@ -24,7 +24,7 @@ export const workflowDraft = operation({
   text: ({ draft }) => draft,
 })
 
-export const workflowCompile = operation({
+const workflowCompile = operation({
   name: 'workflow_compile',
   description: "Compile a draft into n8n's JSON, laid out and ready to import.",
   effect: 'read',

@@ -52,7 +52,7 @@ describe('a workflow as people have it', () => {
     ['an indented fence', `1. Use this:\n   \`\`\`yaml\n${draft.replace(/^(?=.)/gm, '   ')}   \`\`\`\n`],
     ['a fence that was never closed', `Sure!\n\`\`\`\n${draft}`],
     ['a list of links', draft.replace('links: |\n ', 'links:\n  -')],
-    ['links with no bar', draft.replace('links: |', 'links:')],
+    ['links with no bar', `${draft.replace('links: |', 'links:')}  Hook -> Fetch\n`],
     ['another letter case', draft.replace('httpRequest', 'HTTPRequest')],
     ['type as a key', draft.replace('webhook: {path: greet}', 'type: webhook\n    path: greet')],
     ['type and parameters', draft.replace('webhook: {', 'type: n8n-nodes-base.webhook\n    parameters: {')],

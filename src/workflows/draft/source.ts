@@ -2,7 +2,7 @@ import type { Workflow } from '../workflow.ts'
 import { jsonSpots, type Path, type Position, positionsIn, type Span, type Spot, spanOf, spotAt } from './spots.ts'
 import { isFields } from './values.ts'
 
-export interface Problem extends Partial<Position> {
+interface Problem extends Partial<Position> {
   message: string
   node?: string
 }

@@ -130,6 +130,10 @@ export function parseYaml(text: string, offset = 0): Parsed {
     }
     if (!isNode(node)) return null
     if (node.anchor) anchors.set(node.anchor, node)
+    // YAML would fold lines of arrows that lack their `|` into one.
+    if (depth === 1 && isScalar(node) && node.type === 'PLAIN' && /->.* .*->/.test(String(node.value).slice(0, 500))) {
+      return text.slice(spot.start - offset, spot.end - offset)
+    }
     const value = isScalar(node) ? scalarValue(node) : readParts(node, spot, depth + 1, copy)
     return node.tag === literalTag ? new Literal(value) : value
   }
