@@ -5,17 +5,20 @@ import { formatIssue, issueSchema } from '../rules/issue.ts'
 const fields = z.record(z.string(), z.unknown())
 
 export const editSchema = z
-  .strictObject({
-    node: z.string(),
-    set: fields,
-    add: z.union([fields, z.string()]),
-    replace: z.union([fields, z.string()]),
-    remove: z.string(),
-    rename: z.string(),
-    to: z.string().min(1),
-    link: z.string(),
-    unlink: z.string(),
-  })
+  .strictObject(
+    {
+      node: z.string(),
+      set: fields,
+      add: z.union([fields, z.string()]),
+      replace: z.union([fields, z.string()]),
+      remove: z.string(),
+      rename: z.string(),
+      to: z.string().min(1),
+      link: z.string(),
+      unlink: z.string(),
+    },
+    'An edit is {node, set}, {set}, {add}, {replace}, {remove}, {rename, to}, {link} or {unlink}.',
+  )
   .partial()
 
 export type Edit = z.output<typeof editSchema>
