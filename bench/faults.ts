@@ -1,7 +1,7 @@
 import { isDeepStrictEqual, parseArgs } from 'node:util'
 import { Services } from '../src/core/services.ts'
 import { loadChecker } from '../src/workflows/rules/checker.ts'
-import { formatIssue, type Issue, isValid } from '../src/workflows/rules/issue.ts'
+import { formatIssue, type Issue, isValid, unchecked } from '../src/workflows/rules/issue.ts'
 import type { Workflow } from '../src/workflows/workflow.ts'
 import { type Fault, readFaults } from './faults/data.ts'
 import { n8nMcp } from './faults/n8n-mcp.ts'
@@ -43,6 +43,7 @@ for (let from = 0; from < all.length; from += 50) {
         const issues = await each.run(copy)
         each.times.push(performance.now() - start)
         each.issues.set(workflow, issues)
+        if (issues.some(({ rule }) => rule === unchecked)) each.crashes++
       } catch (error) {
         each.crashes++
         if (each === flowjig) console.error(error)

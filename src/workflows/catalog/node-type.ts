@@ -14,7 +14,9 @@ type Ports = (parameters: Given) => Port[] | undefined
 const asPorts = (list: unknown[], names: string[] = []): Port[] =>
   list.map((each, at) => {
     const port = (isRecord(each) ? each : { type: each }) as unknown as Port
-    return { ...port, type: String(port.type), displayName: String(port.displayName ?? names[at] ?? '') || undefined }
+    const name =
+      isRecord(port.displayName) || Array.isArray(port.displayName) ? '' : (port.displayName ?? names[at] ?? '')
+    return { ...port, type: String(port.type), displayName: String(name) || undefined }
   })
 
 /** One version of one node type. The catalogue hands out the same object each time, so it can key a WeakMap. */

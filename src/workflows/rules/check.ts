@@ -1,8 +1,9 @@
+import { messageOf } from '../../core/errors.ts'
 import { redactText } from '../../platform/secrets.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import { isRecord } from '../catalog/description.ts'
 import { Analysis } from './analysis.ts'
-import { type Issue, severities } from './issue.ts'
+import { type Issue, severities, unchecked } from './issue.ts'
 import { rules } from './list.ts'
 import type { Details, Path, Place, Report, Rule } from './rule.ts'
 
@@ -37,7 +38,15 @@ export function findingsOf(chosen: Rule[], workflow: Analysis): Finding[] {
   const report: Report = (place, message, details) => {
     findings.push({ ...details, issue: issueOf(rule, place, message, details?.severity), path: place.path })
   }
-  for (rule of chosen) rule.check(workflow, report)
+  for (rule of chosen) {
+    try {
+      rule.check(workflow, report)
+    } catch (error) {
+      // Input too odd for one rule must not cost the findings of the others.
+      const message = `The rule ${rule.id} could not read this workflow: ${messageOf(error)}. Look for a malformed value.`
+      findings.push({ issue: { rule: unchecked, severity: 'warning', path: '', message }, path: [] })
+    }
+  }
   return findings
 }
 

@@ -2,6 +2,9 @@ import { z } from 'zod'
 
 export const severities = ['error', 'warning', 'info'] as const
 
+/** Stands for the rule in a finding that says that a rule could not finish. */
+export const unchecked = 'unchecked'
+
 export const issueSchema = z.object({
   rule: z.string(),
   severity: z

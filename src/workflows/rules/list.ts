@@ -39,6 +39,7 @@ import { unknownVersion } from './nodes/unknown-version.ts'
 import { versionFormat } from './nodes/version-format.ts'
 import { assignments } from './parameters/assignments.ts'
 import { collectionShape } from './parameters/collection-shape.ts'
+import { emptyNode } from './parameters/empty-node.ts'
 import { filterOperator } from './parameters/filter-operator.ts'
 import { filterShape } from './parameters/filter-shape.ts'
 import { filterValues } from './parameters/filter-values.ts'
@@ -47,7 +48,6 @@ import { httpRequest } from './parameters/http-request.ts'
 import { invalidChoice } from './parameters/invalid-choice.ts'
 import { locator } from './parameters/locator.ts'
 import { mapper } from './parameters/mapper.ts'
-import { noConditions } from './parameters/no-conditions.ts'
 import { numberRange } from './parameters/number-range.ts'
 import { overriddenParameter } from './parameters/overridden-parameter.ts'
 import { queryParameters } from './parameters/query-parameters.ts'
@@ -97,7 +97,7 @@ export const rules: Rule[] = [
   filterShape,
   filterOperator,
   filterValues,
-  noConditions,
+  emptyNode,
   switchOutput,
   assignments,
   locator,

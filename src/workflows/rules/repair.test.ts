@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { catalog } from '../../../test/catalog.ts'
 import { flow, node, single } from '../../../test/rules.ts'
 import { checkWorkflow } from './check.ts'
-import { issueSchema } from './issue.ts'
+import { issueSchema, unchecked } from './issue.ts'
 import { rules } from './list.ts'
 import { repairWorkflow } from './repair.ts'
 
@@ -88,6 +88,16 @@ test('a message never repeats a secret', () => {
   expect(message).toContain('[redacted]')
 })
 
+test('a value that breaks one rule costs no other findings', () => {
+  const workflow = flow({
+    Merge: node('merge', { mode: { toString: 1 } }),
+    Next: node('set', { mode: 'raw', jsonOutput: '={{ $json.a }}' }),
+  })
+  expect(checkWorkflow(workflow, catalog).map(({ rule }) => rule)).toEqual(
+    expect.arrayContaining(['invalid-choice', 'trigger-missing', unchecked]),
+  )
+})
+
 function places(holder) {
   return Object.keys(holder).flatMap((key) => [
     [holder, key],
@@ -115,7 +125,6 @@ const odd = fc.constantFrom(
   {},
   [[]],
   [null],
-  { toString: 1 },
 )
 const damages = [
   (holder, key, junk) => put(holder, key, structuredClone(junk)),
@@ -149,7 +158,7 @@ test('any damage gives findings and no crash, and repair is idempotent and leave
       const before = JSON.stringify(given)
       const once = repairWorkflow(given, catalog)
       expect(JSON.stringify(given)).toBe(before)
-      for (const issue of once.issues) issueSchema.parse(issue)
+      for (const issue of once.issues) expect(issueSchema.parse(issue).rule).not.toBe(unchecked)
       expect(once.fixes.length > 0).toBe(JSON.stringify(once.workflow) !== before)
       expect(repairWorkflow(once.workflow, catalog).fixes).toEqual([])
       // What had no error and no warning was working, as far as anyone can tell.

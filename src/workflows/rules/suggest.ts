@@ -26,7 +26,7 @@ export function closest(name: string, candidates: Iterable<string>): string | un
 /** A value in a message, cut short. */
 export function quote(value: unknown): string {
   if (typeof value === 'object' && value) return Array.isArray(value) ? 'a list' : 'an object'
-  if (typeof value !== 'string') return String(value)
+  if (typeof value !== 'string') return value === undefined ? '(none)' : String(value)
   return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value)
 }
 

@@ -40,7 +40,8 @@ export function made(
   })
 }
 
-export const anyValues = (keys: unknown[]) => Object.fromEntries(keys.map((key) => [key, unknown]))
+export const anyValues = (keys: unknown[]) =>
+  Object.fromEntries(keys.filter((key) => typeof key === 'string').map((key) => [key, unknown]))
 
 /** Sets fields whose names are parameters. A name that an expression makes could be any. */
 export function assign(base: Shape, entries: [name: unknown, value: Shape][], dotted = true): Shape {

@@ -54,7 +54,7 @@ testRule('loop-outputs', {
 testRule('loop-not-closed', {
   valid: { 'a loop': loop('Loop:1 > A > Loop') },
   invalid: {
-    'an open loop': [loop('Loop:1 > A'), { severity: 'warning' }],
+    'an open loop': [loop('Loop:1 > A'), /first batch/],
     'an end that never comes': [loop('Loop:1 > A', 'Loop > B'), { severity: 'error' }],
   },
 })

@@ -11,3 +11,9 @@ export function running({ all }: Analysis): Set<Node> {
     ...node.attached.map(({ from }) => from),
   ])
 }
+
+const lookUps = new Set<unknown>(['getAll', 'search', 'select', 'lookup', 'find', 'read'])
+
+/** Whether a node looks something up in a service, and so gives no items when it finds nothing. */
+export const searches = (node: Node): boolean =>
+  lookUps.has(node.get('operation')) && node.spec?.description.credentials !== undefined

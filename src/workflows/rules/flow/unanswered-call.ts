@@ -3,19 +3,15 @@ import { mainPorts, portNames } from '../links/ports.ts'
 import type { Rule } from '../rule.ts'
 import { listed } from '../suggest.ts'
 import { awaitsResponder, callersOf, respondersOf } from './responses.ts'
-import { nextOf, previousOf } from './running.ts'
+import { nextOf, previousOf, searches } from './running.ts'
 
 const answers = ({ kind, disabled }: Node) => kind === 'respondToWebhook' && !disabled
 const dropping = new Set(['filter', 'removeDuplicates'])
-const lookUps = new Set(['getAll', 'search', 'select', 'lookup', 'find', 'read'])
 
 /** How items that reach a node may fail to go on towards an answer. */
 function leakOf(node: Node, leadsOn: Set<Node>): string | undefined {
   if (node.disabled || node.kind === 'splitInBatches') return undefined
-  if (!node.data.alwaysOutputData) {
-    const finds = lookUps.has(node.get('operation') as string) && node.spec?.description.credentials
-    if (dropping.has(node.kind) || finds) return 'This node may pass no items'
-  }
+  if (!node.data.alwaysOutputData && (dropping.has(node.kind) || searches(node))) return 'This node may pass no items'
   const ports = mainPorts(node.outputs) ?? []
   const served = new Set(node.outgoing.filter(({ to }) => leadsOn.has(to)).map(({ output }) => output))
   const open =

@@ -15,7 +15,8 @@ function skeletonOf(text: string): string | undefined {
   for (const { start, end } of splitExpression(text)) {
     const fixed = text.slice(result.length, start - 2)
     for (const [mark] of fixed.matchAll(/\\.|"/gs)) if (mark === '"') inString = !inString
-    const isValue = fixed.trimEnd().endsWith(':') && /^\s*[,}"]/.test(text.slice(end + 2, end + 200))
+    const [before = '', after = ''] = [fixed.trimEnd().at(-1), text.slice(end + 2, end + 200).trim()[0]]
+    const isValue = before === ':' ? ',}"'.includes(after) : before === '[' && ',]'.includes(after)
     if (end === text.length || (!inString && !isValue)) return undefined
     result += fixed + '1'.repeat(end - start + 4)
   }

@@ -23,9 +23,10 @@ export const linkOutput: Rule = {
       if (!ports?.length || output < ports.length) continue
       const last = ports.length - 1
       const taken = new Set([...from.outgoing, ...from.attachedTo].map((other) => other.output))
-      // All outputs but the last are in use, so that is the only one left to be meant. A Switch may lack a rule.
-      const sure =
-        from.kind !== 'switch' && taken.size === ports.length && ports.every((_, at) => taken.has(at) !== (at === last))
+      const onlyFree = taken.size === ports.length && ports.every((_, at) => taken.has(at) !== (at === last))
+      // A Switch may lack a rule, and a handler of failures may be waiting for an error output.
+      const handles = last === 0 && (to.kind === 'stopAndError' || /error|fail/i.test(to.name))
+      const sure = onlyFree && from.kind !== 'switch' && !handles
       const message = `There is no output ${output}, only ${listed(portNames(ports))}, so nothing reaches ${quote(to.name)}.`
       report(link, message + (type === 'main' ? advice(from, output === ports.length) : ''), {
         fix: sure

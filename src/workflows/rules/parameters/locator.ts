@@ -21,6 +21,10 @@ const failedTest = ({ validation }: Mode, text: string) =>
 
 function checkParts(place: Value, given: Record<string, unknown>, modes: Mode[], report: Report): void {
   if (!checkKeys(place, given, ['mode', 'value'], report) || isEmpty(given.value) || isComputed(given.mode)) return
+  if (!given.__rl) {
+    const message = `${place.key} lacks __rl: true, by which n8n's editor and expressions know it for a locator.`
+    report(within(place, '__rl'), message, { severity: 'warning', fix: setTo(given, '__rl', true) })
+  }
   const mode = modes.find(({ name }) => name === given.mode)
   if (!mode) {
     const names = modes.map(({ name }) => name)
@@ -53,7 +57,7 @@ export const locator: Rule = {
   description:
     'A parameter that picks a sheet, a channel or the like is { __rl: true, mode, value }, with a mode that it has ' +
     'and a value of the form that the mode asks for. A bare value is a warning where the node can read one.',
-  repair: 'Corrects the letter case of a mode.',
+  repair: 'Adds __rl, and corrects the letter case of a mode.',
   check({ parameters }, report) {
     let told: Node | undefined
     for (const value of [...parameters.ofType('resourceLocator'), ...parameters.ofType('workflowSelector')]) {

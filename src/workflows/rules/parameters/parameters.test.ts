@@ -121,11 +121,15 @@ testRule('collection-shape', {
 
 testRule('value-type', {
   valid: {
-    'a number in quotes': single('limit', { maxItems: '5' }),
     'any value in a body': headers({ parameters: [{ value: [1] }] }),
   },
   invalid: {
     '"false"': [http({ sendQuery: 'false' }), /for true/, http({ sendQuery: false })],
+    'a number in quotes': [
+      single('limit', { maxItems: '5' }),
+      { severity: 'warning' },
+      single('limit', { maxItems: 5 }),
+    ],
     'a word for a number': [single('limit', { maxItems: 'five' }), /a number/],
     'a word for a date': [single('wait', { resume: 'specificTime', dateTime: 'tomorrow' }), /a date/],
     'an object for text': [http({ url: { host: 'example.com' } }), /must be text/],
@@ -153,14 +157,17 @@ const when = (changes, options) =>
   filter({ combinator: 'and', conditions: [{ ...condition, ...changes }], ...(options && { options }) })
 
 testRule('filter-shape', {
-  valid: { 'no combinator or options': filter({ conditions: [condition] }) },
+  valid: { 'no options': when() },
   invalid: {
     "the first version's form": [filter({ string: [{ value1: 'a', value2: 'b' }] }), /every item passes.*version 1/],
-    'a bare list': [filter([condition]), /no conditions/, when()],
-    'a bare list of two': [filter([condition, condition]), /combinator/],
+    'a bare list': [filter([condition]), /no conditions/],
+    'no combinator': [filter({ conditions: [condition] }), { severity: 'warning' }],
     'a condition outside a list': [filter({ combinator: 'and', conditions: condition }), /a list/, when()],
     capitals: [filter({ combinator: 'AND', conditions: [condition] }), /no item passes/, when()],
-    'a misnamed value': [filter({ conditions: [{ leftValue: 'a', operator: equals, value2: 'b' }] }), /"value2"/],
+    'a misnamed value': [
+      filter({ combinator: 'or', conditions: [{ leftValue: 'a', operator: equals, value2: 'b' }] }),
+      /"value2"/,
+    ],
   },
 })
 
@@ -196,8 +203,11 @@ testRule('filter-values', {
   },
 })
 
-testRule('no-conditions', {
-  invalid: { 'an empty If': [flow({ If: node('if'), Next: node('noOp') }), /no condition/] },
+testRule('empty-node', {
+  invalid: {
+    'an empty If': [flow({ If: node('if'), Next: node('noOp') }), /no condition/],
+    'no code': [single('code'), /jsCode/],
+  },
 })
 
 const fallback = (fallbackOutput) => single('switch', { rules: { values: [rule] }, options: { fallbackOutput } })
@@ -230,6 +240,7 @@ testRule('locator', {
   invalid: {
     'a bare value': [sheet({ documentId: 'abc' }), { severity: 'error' }],
     'a bare value that still works': [single('airtable', { base: 'appAbc123' }), { severity: 'warning' }],
+    'no mark': [single('airtable', { base: { mode: 'id', value: 'appAbc123' } }), /__rl/, base('id', 'appAbc123')],
     'an invented mode': [base('name', 'CRM'), /list, url, id/],
     'an address as an id': [base('id', 'https://airtable.com/appAbc123/tblAbc123'), /fits the mode "url"/],
   },

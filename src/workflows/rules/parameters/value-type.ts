@@ -27,6 +27,12 @@ function checkList(value: Value, report: Report): void {
 /** Checks a value that n8n converts, such as a number, a date or a parameter with a type of its own. */
 function checkConverted(value: Value, wanted: string, report: Report): void {
   const given = value.value
+  const spelt = literalIn(given)
+  // A value that is only passed on stays text, and something further on may count on that.
+  if (value.property?.type === 'number' && typeof spelt === 'number' && !/value/i.test(value.property.name)) {
+    const fix = setTo(value.holder, value.key, spelt)
+    report(value, `${value.key} is a number in quotes, which not every node converts.`, { severity: 'warning', fix })
+  }
   const fixed = typeof given === 'string' ? fixedText(given) : given
   if (isEmpty(fixed, 1) || given === value.property?.default || convertsTo(wanted, fixed)) return
   report(value, `${value.key} must be ${aType(wanted)}, not ${quote(given)}.`)
@@ -46,7 +52,7 @@ export const valueType: Rule = {
   id: 'value-type',
   severity: 'error',
   description: 'A fixed value is of the type that its parameter takes: a switch, a number, a date, text or a list.',
-  repair: 'Takes true and false out of quotes, and puts a single value in a list.',
+  repair: 'Takes numbers, true and false out of quotes, and puts a single value in a list.',
   check({ parameters }, report) {
     for (const value of parameters.ofType('boolean')) checkSwitch(value, report)
     for (const value of parameters.ofType('multiOptions')) checkList(value, report)

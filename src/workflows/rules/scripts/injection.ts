@@ -40,7 +40,10 @@ export const injection: Rule = {
         const from = workflow.byName.get(source ?? '')
         if (!from || type === 'number' || type === 'boolean' || madeSafe.test(script.value.value.slice(start, end)))
           return []
-        const stranger = strangerBehind(workflow, from)
+        // What a service or a model returns is outside text too. In quotes, it is surely meant to be text.
+        const isQuoted = script.value.value[start - 3] === "'"
+        const stranger =
+          strangerBehind(workflow, from) ?? (isQuoted && from.spec?.description.credentials ? from : undefined)
         return stranger ? { stranger, isSure: stranger === from && isOpen(from), start } : []
       })
       const worst = spliced.find(({ isSure }) => isSure) ?? spliced[0]
