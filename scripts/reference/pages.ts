@@ -3,10 +3,11 @@ import { createRuntime } from '../../src/app/app.ts'
 import { appSettings } from '../../src/app/settings.ts'
 import type { Operation } from '../../src/core/operation.ts'
 import { variablesOf } from '../../src/platform/config.ts'
+import { rules } from '../../src/workflows/rules/list.ts'
 
 const notice = 'Generated from the source by `npm run reference`.'
 
-const cell = (text: string) => text.replace(/\|/g, '\\|').replace(/</g, '&lt;').replace(/\n/g, ' ')
+const cell = (text: string) => text.replace(/\|/g, '\\|').replace(/\n/g, ' ')
 const code = (text: string) => `\`${text.replace(/\|/g, '\\|')}\``
 
 const table = (head: string[], rows: string[][]) =>
@@ -40,7 +41,7 @@ function section({ name, description, input, effect, toolset, commands = [], app
   ]
   return [
     `### ${name}`,
-    description.replace(/</g, '&lt;'),
+    description,
     facts.filter(Boolean).join(' '),
     ...commands.map(({ usage, example }) => `\`\`\`sh\n# flowjig ${usage}\n${example}\n\`\`\``),
     rows.length > 0 && table(['Field', 'Type', 'Default', 'Meaning'], rows),
@@ -95,10 +96,23 @@ function settingsPage(groups: { schema: z.ZodObject }[]): string {
   ].join('\n\n')
 }
 
+const rulesPage = () =>
+  [
+    '# Rules',
+    notice,
+    'An error will fail or do the wrong thing, and blocks a deploy. A warning is worth a look. Some rules report a ' +
+      'doubtful case as a warning. The `disabledRules` setting switches rules off.',
+    table(
+      ['Rule', 'Severity', 'Finds', 'Repair'],
+      rules.map(({ id, severity, description, repair = '' }) => [code(id), severity, cell(description), cell(repair)]),
+    ),
+  ].join('\n\n')
+
 /** The generated pages, by path. */
-export async function referencePages(): Promise<[string, string][]> {
+export function referencePages(): [string, string][] {
   const { operations, capabilities } = createRuntime()
   return [
+    ['docs/reference/rules.md', `${rulesPage()}\n`],
     ['docs/reference/operations.md', `${operationsPage([...operations.values()])}\n`],
     [
       'docs/reference/settings.md',

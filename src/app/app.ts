@@ -1,3 +1,4 @@
+import type { z } from 'zod'
 import { type Caller, defaultWorkspace, localCaller } from '../core/caller.ts'
 import { Runtime } from '../core/runtime.ts'
 import type { Options } from '../core/services.ts'
@@ -36,6 +37,19 @@ const capabilities = [
   doctorCapability,
   adminCapability,
 ]
+
+type Declared = (typeof capabilities)[number]['operations'][number]
+
+/** The declared operations, by name. */
+export type Operations = { [Each in Declared as Each['name']]: Each }
+
+type Group = Extract<(typeof capabilities)[number], { settings: unknown }>['settings'][number] | typeof appSettings
+type Merged<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never
+
+/** Every setting, as a program may pass it. */
+export type Settings = Partial<Merged<z.input<Group['schema']>>>
 
 export const createRuntime = (options: Options = {}): Runtime =>
   new Runtime({ capabilities, options, granted: (scope) => scope.use(appSettings).allow })

@@ -4,4 +4,12 @@ export { GenerationError, ResponseParseError, ValidationError } from '../../work
 export { ApiError, ProviderError } from '../../workflows/n8n/errors.ts'
 export type { Change, Issue } from '../../workflows/rules/issue.ts'
 export type { Workflow, WorkflowNode } from '../../workflows/workflow.ts'
+export {
+  type CallOptions,
+  Flowjig,
+  type FlowjigOptions,
+  type Input,
+  type OperationName,
+  type Output,
+} from './flowjig.ts'
 export { fixWorkflow, fromDraft, toDraft, validateWorkflow, type WorkflowInput } from './functions.ts'

@@ -1,3 +1,3 @@
 import type { Capability } from '../../core/capability.ts'
 
-export const libraryCapability: Capability = { toolset: 'workflows', operations: [] }
+export const libraryCapability = { toolset: 'workflows', operations: [] } satisfies Capability
