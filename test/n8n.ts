@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto'
-import { afterAll, inject } from 'vitest'
+import getPort from 'get-port'
+import { afterAll, inject, onTestFinished } from 'vitest'
 import { createRuntime } from '../src/app/app.ts'
 import { localCaller } from '../src/core/caller.ts'
 import { N8n } from '../src/workflows/n8n/client.ts'
 import { startLocal } from '../src/workflows/n8n/local/server.ts'
+import { removeWorkflow } from '../src/workflows/n8n/publish.ts'
 
 async function address() {
   const { FLOWJIG_TEST_N8N_URL: baseUrl, FLOWJIG_TEST_N8N_KEY: apiKey } = process.env
   if (baseUrl && apiKey) return { baseUrl, apiKey }
-  const runtime = createRuntime({ home: inject('n8nHome') })
+  const runtime = createRuntime({ home: inject('n8nHome'), localPort: await getPort() })
   const call = { caller: localCaller('person', 'test'), progress: (message) => process.stderr.write(`${message}\n`) }
   return startLocal(runtime.context(call)).finally(() => runtime.close())
 }
@@ -24,7 +26,6 @@ export async function realN8n() {
   let count = 0
   const unique = (word = 'test') => `${word}-${mark}-${++count}`
   afterAll(async () => {
-    const { removeWorkflow } = await import('../src/workflows/n8n/publish.ts')
     const made = (await client.list('/workflows')).filter(({ name }) => name.includes(mark))
     await Promise.all(made.map(({ id }) => removeWorkflow(client, id)))
   })
@@ -36,6 +37,12 @@ export async function realN8n() {
     options: { n8nBaseUrl: baseUrl, n8nApiKey: apiKey },
     /** A new name or webhook path. Workflows named with it are deleted when the test file ends. */
     unique,
+    /** Makes a credential for the length of one test. */
+    async credential(type, data) {
+      const { id, name } = await client.request('POST', '/credentials', { body: { name: unique(), type, data } })
+      onTestFinished(() => client.request('DELETE', `/credentials/${id}`))
+      return { id, name }
+    },
     /** A draft's Webhook node on a new path, which answers with the last node's item. */
     hook: (more = {}) => ({ webhook: { httpMethod: 'POST', path: unique(), responseMode: 'lastNode', ...more } }),
     /** A draft with a new name, whose nodes are linked in their order unless `links` says otherwise. */

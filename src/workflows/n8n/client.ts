@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { GuardError, messageOf } from '../../core/errors.ts'
 import { ApiError, hasStatus, ProviderError } from './errors.ts'
+import { jsonIn } from './json.ts'
 import type { Execution, StoredWorkflow } from './stored.ts'
 
 export interface Address {
@@ -31,14 +32,6 @@ function pauseSeconds(response: Response | undefined, attempt: number): number {
   const asked = response?.headers.get('retry-after')
   const seconds = asked ? Number(asked) || (Date.parse(asked) - Date.now()) / 1000 : 0
   return Math.max(seconds || 0, 0.125 * 2 ** attempt)
-}
-
-function jsonIn(text: string): { message?: string } | undefined {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
 }
 
 /** One n8n's public API. */
@@ -146,7 +139,7 @@ export class N8n {
       throw new ProviderError(`${this.baseUrl} redirects to ${rootOf(target)}. If that is n8n, set N8N_BASE_URL to it.`)
     }
     if (response.ok || (status === 404 && !json)) throw this.#notN8n()
-    const said = json?.message ?? response.statusText
+    const said = Object(json).message ?? response.statusText
     const [, kind, id] = what.match(/\/(workflow|execution)s\/([^/]+)$/) ?? []
     const advice: Record<number, string | undefined> = {
       401: `n8n at ${this.baseUrl} refused the API key. Make one under Settings > n8n API, and set N8N_API_KEY to it.`,

@@ -7,7 +7,7 @@ import { requireWorkflow } from '../draft/read.ts'
 import { ValidationError } from '../generate/errors.ts'
 
 const n8n = await realN8n()
-const { client, draft, hook, env } = n8n
+const { client, credential, draft, hook, env } = n8n
 const deploy = (workflow, more = {}) => app(n8n.options).invoke('workflow_deploy', { workflow, ...more })
 const answering = (word, trigger = hook()) => draft({ Hook: trigger, Say: { set: { assignments: { word } } } })
 const post = (url) => fetch(url, { method: 'POST' })
@@ -101,11 +101,6 @@ test('a taken webhook path is named with the workflow that has it', async () => 
 })
 
 describe('credentials', () => {
-  async function credential(type, data) {
-    const { id, name } = await client.request('POST', '/credentials', { body: { name: n8n.unique(), type, data } })
-    onTestFinished(() => client.request('DELETE', `/credentials/${id}`))
-    return { id, name }
-  }
   const bound = async (node) => {
     const { workflowId, credentialsNeeded } = await deploy(draft({ Start: 'manualTrigger', Node: node }))
     return { given: (await client.workflow(workflowId)).nodes[1].credentials, credentialsNeeded }

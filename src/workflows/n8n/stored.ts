@@ -26,7 +26,7 @@ export interface Item {
   pairedItem?: number | { item: number } | { item: number }[]
 }
 
-export interface RunError {
+interface RunError {
   message?: string
   description?: string | null
   httpCode?: string | null

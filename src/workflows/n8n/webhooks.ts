@@ -1,6 +1,7 @@
 import { FlowjigError } from '../../core/errors.ts'
 import type { WorkflowNode } from '../workflow.ts'
 import type { N8n } from './client.ts'
+import { jsonIn } from './json.ts'
 import type { StoredWorkflow } from './stored.ts'
 
 /** An address at which a published workflow can be called. */
@@ -18,7 +19,7 @@ export interface Answer {
 
 export const webhookType = 'n8n-nodes-base.webhook'
 
-export function methodsOf({ parameters: { httpMethod, multipleMethods } }: WorkflowNode): string[] {
+function methodsOf({ parameters: { httpMethod, multipleMethods } }: WorkflowNode): string[] {
   return [httpMethod ?? (multipleMethods ? ['GET', 'POST'] : 'GET')].flat().map(String)
 }
 
@@ -69,11 +70,8 @@ export async function answerOf(response: Response): Promise<Answer> {
   const bytes = Buffer.from(await response.arrayBuffer())
   if (!/^text\/|json|xml|javascript|urlencoded/.test(type))
     return { status, body: `(${bytes.length} bytes of ${type})` }
-  try {
-    return { status, body: type.includes('json') ? JSON.parse(bytes.toString()) : bytes.toString() }
-  } catch {
-    return { status, body: bytes.toString() }
-  }
+  const text = bytes.toString()
+  return { status, body: (type.includes('json') ? jsonIn(text) : undefined) ?? text }
 }
 
 /** Calls a published workflow's first webhook, once. Where its method has no body, `body` goes as the query. */

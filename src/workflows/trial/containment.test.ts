@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { catalog } from '../../../test/catalog.ts'
 import { app, mcp } from '../../../test/harness.ts'
 import { realN8n } from '../../../test/n8n.ts'
@@ -16,11 +16,12 @@ const trial = (input, options = {}) => app({ ...n8n.options, ...options }).invok
 const step = (result, name) => result.steps.find(({ node }) => node === name)
 const deploy = (workflow) => app(n8n.options).invoke('workflow_deploy', { workflow, activate: true })
 
+const modelAt = async (url) => (await n8n.credential('openAiApi', { apiKey: 'none', url })).name
+
 describe('a listening server gets no request', () => {
   test('from HTTP, AI and sub-workflow nodes, though it does from the real run', async () => {
     const { url, requests } = await listener()
-    const key = { name: n8n.unique(), type: 'openAiApi', data: { apiKey: 'none', url: `${url}/model` } }
-    const credential = await client.request('POST', '/credentials', { body: key })
+    const credential = await modelAt(`${url}/model`)
     const inner = await deploy(
       draft({
         In: { executeWorkflowTrigger: { inputSource: 'passthrough' } },
@@ -33,7 +34,7 @@ describe('a listening server gets no request', () => {
         Get: { httpRequest: { url: `${url}/http` } },
         Sub: { executeWorkflow: { workflowId: { id: inner.workflowId } } },
         Ask: { chainLlm: { promptType: 'define', text: 'Hello' }, model: 'Model', onError: 'continueRegularOutput' },
-        Model: { lmChatOpenAi: { options: { maxRetries: 0 } }, credential: key.name },
+        Model: { lmChatOpenAi: { options: { maxRetries: 0 } }, credential },
       },
       'Hook -> Get -> Sub -> Ask',
     )
@@ -42,7 +43,6 @@ describe('a listening server gets no request', () => {
     expect(requests).toEqual([])
 
     await callWebhook(client, (await deploy(workflow)).workflowId)
-    await client.request('DELETE', `/credentials/${credential.id}`)
     expect(new Set(requests.map((request) => request.url.split('/')[1]))).toEqual(new Set(['http', 'inner', 'model']))
   })
 
@@ -151,13 +151,11 @@ test('an agent that runs for real has its model, but no tool that was not named'
     object: 'chat.completion',
     choices: [{ index: 0, message, finish_reason: 'stop' }],
   })
-  const key = { name: n8n.unique(), type: 'openAiApi', data: { apiKey: 'none', url: model.url } }
-  const { id } = await client.request('POST', '/credentials', { body: key })
-  onTestFinished(() => client.request('DELETE', `/credentials/${id}`))
+  const credential = await modelAt(model.url)
   const nodes = {
     Hook: hook(),
     Ask: { agent: { promptType: 'define', text: 'Hello' }, model: 'Model', tools: ['Launch'] },
-    Model: { 'lmChatOpenAi@1.2': {}, credential: key.name },
+    Model: { 'lmChatOpenAi@1.2': {}, credential },
     Launch: { httpRequestTool: { url: model.url } },
   }
   const result = await trial({ workflow: draft(nodes, 'Hook -> Ask'), real: ['Ask'] })

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http'
 import { isRecord } from '../catalog/description.ts'
+import { jsonIn } from '../n8n/json.ts'
 import { isExpression, splitExpression } from '../script/parse.ts'
 import type { Parameters, WorkflowNode } from '../workflow.ts'
 import { binaryOf, failure, type Given, itemsOf, type Reply } from './replies.ts'
@@ -23,13 +24,7 @@ export const requestOf = (parameters: Parameters): Parameters => ({
   file: parameters.inputDataFieldName,
 })
 
-function parsed(value: unknown): unknown {
-  try {
-    return typeof value === 'string' ? JSON.parse(value) : value
-  } catch {
-    return value
-  }
-}
+const parsed = (value: unknown) => (typeof value === 'string' ? (jsonIn(value) ?? value) : value)
 
 const fromPairs = (pairs: unknown) =>
   Array.isArray(pairs)

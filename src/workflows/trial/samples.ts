@@ -1,5 +1,6 @@
 import { isRecord, type OutputSchema } from '../catalog/description.ts'
 import type { NodeType } from '../catalog/node-type.ts'
+import { jsonIn } from '../n8n/json.ts'
 import type { Parameters, WorkflowNode } from '../workflow.ts'
 import type { Reply } from './replies.ts'
 
@@ -39,18 +40,12 @@ const fromFields = (fields: Parameters[]) =>
     }),
   )
 
-function json(text: unknown): unknown {
-  try {
-    return JSON.parse(String(text))
-  } catch {
-    return undefined
-  }
-}
-
 /** The shape that an output parser or an extractor is told to give. */
 function structured(parameters: Parameters): unknown {
   if (parameters.attributes) return fromFields(listIn(parameters.attributes, 'attributes'))
-  return json(parameters.jsonSchemaExample) ?? fromSchema(Object(json(parameters.inputSchema ?? parameters.jsonSchema)))
+  return (
+    jsonIn(parameters.jsonSchemaExample) ?? fromSchema(Object(jsonIn(parameters.inputSchema ?? parameters.jsonSchema)))
+  )
 }
 
 export const webhookItem = {
@@ -84,7 +79,7 @@ const byType: Record<string, (parameters: Parameters) => unknown> = {
     ...{ Hour: '09', Minute: '00', Second: '00', Timezone: 'UTC (UTC+00:00)' },
   }),
   executeWorkflowTrigger: ({ workflowInputs, jsonExample }) =>
-    json(jsonExample) ?? fromFields(listIn(workflowInputs, 'values')),
+    jsonIn(jsonExample) ?? fromFields(listIn(workflowInputs, 'values')),
   errorTrigger: () => ({
     execution: {
       ...{ id: '1', url: 'https://example.com/execution/1', lastNodeExecuted: 'Some node', mode: 'trigger' },

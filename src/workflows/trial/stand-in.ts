@@ -15,7 +15,7 @@ export const piece = (name: string, type: string, typeVersion: number, parameter
   parameters,
 })
 
-export const codePiece = (name: string, jsCode: string): Piece => piece(name, 'code', 2, { jsCode })
+const codePiece = (name: string, jsCode: string): Piece => piece(name, 'code', 2, { jsCode })
 
 /** Gives these fields, with the expressions in them worked out for each item. A failure becomes `{ error }`. */
 export const setPiece = (name: string, fields: Record<string, object | string>): Piece => {

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs'
+import getPort from 'get-port'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { app, cli, folder } from '../../../../test/harness.ts'
 import { listener } from '../../../../test/n8n-listener.ts'
@@ -12,7 +13,7 @@ test('the demo starts the local n8n, runs again after a restart, and starts from
   timeout: 30 * minutes,
 }, async () => {
   await installedProgram(app().context)
-  const env = { FLOWJIG_HOME: folder() }
+  const env = { FLOWJIG_HOME: folder(), FLOWJIG_LOCAL_PORT: String(await getPort()) }
   const flowjig = async (args, more = {}) => (await cli([...args, '--json'], { env: { ...env, ...more } })).json
   onTestFinished(() => flowjig(['local', 'stop']), minutes)
   expect(await flowjig(['local', 'status'])).toMatchObject({ running: false, installed: true })

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { statfsSync } from 'node:fs'
 import which from 'which'
 import { FlowjigError } from '../../../core/errors.ts'
@@ -26,7 +27,10 @@ export function checkNeeds(folder: string, platform: string): void {
   }
   const has = (program: string) => which.sync(program, { nothrow: true })
   if (!has('npm')) missing.push('npm, which comes with Node.js')
-  const tools = platform === 'win32' ? [] : buildTools.filter((group) => !group.some(has)).map(([name]) => name)
+  // macOS has stubs of these programs, which work only once its command line tools are installed.
+  const stubs = platform === 'darwin' && spawnSync('xcode-select', ['-p']).status !== 0
+  const lacking = buildTools.filter((group) => stubs || !group.some(has))
+  const tools = platform === 'win32' ? [] : lacking.map(([name]) => name)
   if (tools.length > 0) {
     const how = platform === 'darwin' ? 'xcode-select --install' : 'on Debian: apt install python3 make g++'
     missing.push(`${tools.join(', ')} to compile SQLite (${how})`)

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto'
 import { closeSync, openSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import getPort from 'get-port'
+import getPort, { clearLockedPorts } from 'get-port'
 import { FlowjigError } from '../../../core/errors.ts'
 import type { Context } from '../../../core/operation.ts'
 import { readText, writeFile } from '../../../platform/files.ts'
@@ -102,6 +102,8 @@ export async function startLocal(context: Context): Promise<Address> {
     await stop(context)
     const saved = readState(context)
     const { localPort } = context.use(n8nSettings)
+    // The library would hold back a port that it gave out lately, as before a restart.
+    clearLockedPorts()
     const port = await getPort({ host, port: localPort ?? saved?.port ?? 5678 })
     if (localPort && port !== localPort) {
       throw new FlowjigError('conflict', `Port ${localPort} is taken. Free it, or change FLOWJIG_LOCAL_PORT.`)
