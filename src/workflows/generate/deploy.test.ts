@@ -1,9 +1,11 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { app, cli, folder } from '../../../test/harness.ts'
 import { anthropicServer } from '../../../test/models.ts'
 import { realN8n } from '../../../test/n8n.ts'
 
 const n8n = await realN8n()
+// Each build runs up to three trials.
+vi.setConfig({ testTimeout: 240_000 })
 
 const greeter = (
   name,
