@@ -8,6 +8,9 @@ import { fileURLToPath } from 'node:url'
 import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 
+// Each home and each server is cleared away on exit.
+process.setMaxListeners(0)
+
 const pathOf = (specifier: string) => fileURLToPath(import.meta.resolve(specifier))
 
 export const cli = fileURLToPath(new URL('../../dist/cli.js', import.meta.url))

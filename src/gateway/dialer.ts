@@ -9,7 +9,7 @@ import { linkOpener } from './links/open.ts'
 import { instanceKey, instanceOf } from './protocol.ts'
 import { endsWithin } from './waits.ts'
 
-interface DialerEvents extends Pick<ConnectionEvents, 'notification'> {
+interface DialerEvents extends Pick<ConnectionEvents, 'notification' | 'schemaOf'> {
   connected(connection: Connection): void
 }
 
@@ -166,7 +166,7 @@ export class Dialer {
     const open = await linkOpener(this.#scope, this.#name, target)
     signal.throwIfAborted()
     const connection: Connection = new Connection(open, {
-      notification: this.#events.notification,
+      ...this.#events,
       lost: (reason) => this.drop(connection, reason),
       output: (text) => {
         // Twice what is shown, so that a secret which the cut falls on is still recognised.

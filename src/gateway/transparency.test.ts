@@ -1,5 +1,10 @@
-import { describe, expect, test } from 'vitest'
-import { cli, folder } from '../../test/harness.ts'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { toNodeHandler } from '@modelcontextprotocol/node'
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { z } from 'zod'
+import { app, cli, folder } from '../../test/harness.ts'
 import { eventually, gatewayClient, httpClient, serve, stdioClient } from '../../test/serve.ts'
 import { everythingServer, filesystemServer, homeWith, networkServer, probeServer } from '../../test/upstreams.ts'
 
@@ -134,6 +139,28 @@ test('upstreams that speak only the 2026 generation serve a host of 2025', async
   for (const name of ['web', 'pipe']) expect(await host.text(`${name}__ask`, { message: name })).toBe(`re: ${name}`)
   await host.text('pipe__grow')
   await eventually(host.tools).toContain('pipe__grown')
+})
+
+test('an argument that a 2026 upstream wants in a header is sent there too', async () => {
+  const inputSchema = z.object({ region: z.string().meta({ 'x-mcp-header': 'Region' }) })
+  const make = () => {
+    const server = new McpServer({ name: 'routed', version: '1' })
+    server.registerTool('where', { inputSchema }, ({ region }) => ({ content: [{ type: 'text', text: region }] }))
+    return server
+  }
+  const server = createServer(toNodeHandler(createMcpHandler(make, { legacy: 'reject' })))
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => server.close().closeAllConnections())
+  const { invoke } = app({ home: homeWith({ r: { url: `http://127.0.0.1:${server.address().port}/mcp` } }) })
+  for (const region of ['eu', ' Zürich\r\n'])
+    expect((await invoke('r__where', { region })).content[0].text).toBe(region)
+})
+
+test('log lines reach a host at the level that it asked for', async () => {
+  const host = await gatewayClient(homeWith({ p: probeServer() }))
+  await host.setLoggingLevel('warning')
+  await host.text('p__log')
+  await eventually(() => host.heard.flatMap(({ params }) => params?.level ?? [])).toEqual(['error'])
 })
 
 test('tools of one name stay apart, under names that hosts accept and that do not change', async () => {

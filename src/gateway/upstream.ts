@@ -37,6 +37,7 @@ export class Upstream {
         refresh(connection, allLists)
         if (this.#watched.size > 0) connection.watch([...this.#watched.keys()]).catch(() => {})
       },
+      schemaOf: (tool) => this.lists.get('tools')?.find(({ name }) => name === tool)?.inputSchema,
       notification: (method, params, session) => {
         const { uri } = params
         const kinds = allLists.filter((kind) => method === `notifications/${listKinds[kind].family}/list_changed`)

@@ -1,6 +1,6 @@
 import type { Database } from './database.ts'
 
-/** Times are counted in buckets, eight to a doubling, so a percentile is within 5% whatever the number of calls. */
+/** Times are counted in buckets, eight to a doubling, so a percentile is within a tenth whatever the number of calls. */
 const perDoubling = 8
 const bucketOf = (ms: number) => Math.round(Math.log2(Math.max(ms, 0.001)) * perDoubling)
 

@@ -20,6 +20,11 @@ const tools = {
     await delay(ms, undefined, { signal }).catch(() => note('slow cancelled'))
     return text(word)
   },
+  async log(_, { notify }) {
+    for (const level of ['info', 'error'])
+      await notify({ method: 'notifications/message', params: { level, data: level } })
+    return text('logged')
+  },
   crash() {
     note('crash')
     console.error('the disk is on fire')
@@ -52,7 +57,10 @@ const filler = Array.from({ length: Number(PROBE_TOOLS) }, (_, n) => listing(`re
 const pageSize = 100
 
 function make() {
-  const server = new Server({ name: 'probe', version: '1' }, { capabilities: { tools: { listChanged: true } } })
+  const server = new Server(
+    { name: 'probe', version: '1' },
+    { capabilities: { tools: { listChanged: true }, logging: {} } },
+  )
   server.fallbackRequestHandler = async ({ method, params }, { mcpReq }) => {
     if (method === 'tools/call') return tools[params.name](params.arguments ?? {}, mcpReq, server)
     const all = [...Object.keys(tools).map(listing), ...filler]

@@ -14,6 +14,7 @@ import { isStateless } from '../protocol.ts'
 import type { Id, Message } from '../rpc/wire.ts'
 import { endsWithin } from '../waits.ts'
 import { type Link, type LinkEvents, Undelivered } from './link.ts'
+import { paramHeaders } from './param-headers.ts'
 
 interface Access {
   authProvider?: AuthProvider
@@ -64,6 +65,9 @@ export function openHttp({ url = '', headers }: Entry, events: LinkEvents, acces
   async function request(message: Message, id: Id): Promise<void> {
     const { sessionId, protocolVersion } = session
     const stream = new StreamableHTTPClientTransport(new URL(url), { ...options, sessionId, protocolVersion })
+    const { name, arguments: input } = message.params ?? {}
+    const headers =
+      message.method === 'tools/call' && isStateless(message) ? paramHeaders(events.schemaOf(name), input) : {}
     streams.set(id, stream)
     await stream.start()
     try {
@@ -75,7 +79,7 @@ export function openHttp({ url = '', headers }: Entry, events: LinkEvents, acces
           if (!('method' in received)) resolve()
         }
         const onRequestStreamEnd = () => reject(new Error('the stream ended before the answer'))
-        stream.send(message as JSONRPCMessage, { onRequestStreamEnd }).catch(reject)
+        stream.send(message as JSONRPCMessage, { onRequestStreamEnd, headers }).catch(reject)
       })
     } finally {
       streams.delete(id)

@@ -17,6 +17,8 @@ export interface LinkEvents {
   lost(reason: string): void
   /** What a process wrote beside the protocol. */
   output(text: string): void
+  /** A tool's input schema, as it was last listed. */
+  schemaOf(tool: unknown): unknown
 }
 
 /** The upstream cannot have acted on this message, so it may be sent again on a new link. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { ServerResponse } from 'node:http'
+import type { IncomingMessage, ServerResponse } from 'node:http'
 import { FlowjigError } from '../../core/errors.ts'
 import type { Id, Message } from '../../gateway/rpc/wire.ts'
 import type { Client } from '../mcp/call.ts'
@@ -9,6 +9,8 @@ import { Reply } from './reply.ts'
 
 const idleMs = 60 * 60_000
 const maxPerToken = 1000
+
+const takesStreams = ({ headers }: IncomingMessage) => headers.accept?.includes('text/event-stream')
 
 /** A session over Streamable HTTP: its requests come in posts, and the rest goes out on one stream, if it is open. */
 class HttpSession {
@@ -33,7 +35,9 @@ class HttpSession {
     const reply = this.#reply(response, () => {
       if (!answered) for (const request of requests) peer.cancel(request?.id as Id, 'The host has left.')
     })
-    if (Array.isArray(body) && requests.length > 0) reply.stream()
+    // Requests are answered on a stream. A lone tool call starts as plain JSON, which a client reads much faster.
+    const plain = !Array.isArray(body) && (requests[0]?.method === 'tools/call' || !takesStreams(response.req))
+    if (requests.length > 0 && !plain) reply.stream()
     await Promise.all(messages.map((message) => peer.receive(message, reply)))
     answered = true
     reply.end(requests.length > 0)

@@ -6,6 +6,11 @@ import { Peer, type Route, type Send } from '../../gateway/rpc/peer.ts'
 import { type Client, callOf, isWanted } from './call.ts'
 import type { Offering } from './offering.ts'
 
+const maxSubscriptions = 1000
+
+/** An update may name a part of the resource that was subscribed to. */
+const isWithin = (uri: string, whole: string) => uri === whole || uri.startsWith(whole.replace(/\/?$/, '/'))
+
 /** One host of the 2025 generation, which opens with `initialize` and can be sent requests at any time. */
 export class Session {
   readonly peer: Peer
@@ -75,8 +80,7 @@ export class Session {
     const events = this.#offering.runtime.scope(workspace).use(changes)
     const list = (name: List) => this.peer.notify(`notifications/${name}/list_changed`)
     const resource = (params: { uri: string }) =>
-      // An update may name a part of the resource that was subscribed to.
-      [...this.#subscriptions.keys()].some((uri) => params.uri.startsWith(uri)) &&
+      [...this.#subscriptions.keys()].some((uri) => isWithin(params.uri, uri)) &&
       this.peer.notify('notifications/resources/updated', params)
     const notice = (to: string, method: string, params: Payload) =>
       to === session && isWanted(method, params, this.#logLevel) && this.peer.notify(method, params)
@@ -86,6 +90,8 @@ export class Session {
 
   async #subscribe(uri: string): Promise<Payload> {
     if (this.#subscriptions.has(uri)) return {}
+    if (this.#subscriptions.size >= maxSubscriptions)
+      throw new GuardError(`A session may have ${maxSubscriptions} subscriptions.`)
     const subscription = new AbortController()
     this.#subscriptions.set(uri, subscription)
     try {
