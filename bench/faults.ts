@@ -18,9 +18,15 @@ const { values: options, positionals } = parseArgs({
 if (!positionals[0]) throw new Error(usage)
 
 const { sound, faults } = readFaults(positionals[0])
-const { check, repair } = await loadChecker(new Services({}).scope('default'))
+// The built package, as users run it. Its catalogue is opened before the clock starts, as the peer's database is.
+const built: typeof import('../src/surfaces/sdk/index.ts') = await import(
+  new URL('../dist/index.js', import.meta.url).href
+)
+const check = async (workflow: unknown) => (await built.validateWorkflow(workflow as Workflow)).issues
+await check({})
+const { repair } = await loadChecker(new Services({}).scope('default'))
 
-const tool = (name: string, run: (workflow: unknown) => Issue[] | Promise<Issue[]>) => ({
+const tool = (name: string, run: (workflow: unknown) => Promise<Issue[]>) => ({
   name,
   run,
   issues: new Map<Workflow, Issue[]>(),
@@ -78,7 +84,7 @@ const onSound = ({ issues }: Tool) =>
 const table = <T>(items: T[], name: (item: T) => string, row: (item: T) => object) =>
   console.table(Object.fromEntries(items.map((item) => [name(item), row(item)])))
 
-function figures(): void {
+async function figures(): Promise<void> {
   table([...new Set(faults.map(({ kind }) => kind))], String, (kind) => {
     const some = faults.filter((fault) => fault.kind === kind)
     const caught = (by: Tool) => `${share(some, flagged(by))} / ${share(some, blocked(by))}`
@@ -108,16 +114,19 @@ function figures(): void {
     }),
   )
   const workflows = sound.map(({ workflow }) => workflow)
-  table([250, 500, 1000, 2000], String, (size) => {
+  const sizes: Record<number, object> = {}
+  for (const size of [250, 500, 1000, 2000]) {
     const workflow = joined(workflows, size)
-    const times = Array.from({ length: 7 }, () => {
+    const times = []
+    while (times.length < 7) {
       const start = performance.now()
-      check(workflow)
-      return performance.now() - start
-    })
+      await check(workflow)
+      times.push(performance.now() - start)
+    }
     const { length: nodes } = workflow.nodes
-    return { nodes, ms: median(times).toFixed(1), 'µs a node': ((1000 * median(times)) / nodes).toFixed(0) }
-  })
+    sizes[nodes] = { ms: median(times).toFixed(1), 'µs a node': ((1000 * median(times)) / nodes).toFixed(0) }
+  }
+  console.table(sizes)
 }
 
 if (options.sound) {
@@ -133,4 +142,4 @@ if (options.sound) {
       JSON.stringify(fault.patch).slice(0, 240),
     )
   }
-} else figures()
+} else await figures()

@@ -200,7 +200,8 @@ const walk = ({ nodes }: Analysis) => new Parameters(nodes)
 /** Each node is two vertices: items arrive at its index, where its sub-nodes see them too, and leave from the other. */
 function itemFlow({ all, links }: Analysis): (earlier: number, later: number) => boolean {
   const size = (all.at(-1)?.index ?? 0) + 1
-  const next = Array.from({ length: 2 * size }, (_, vertex) => (vertex < size ? [vertex + size] : []))
+  const next: number[][] = []
+  for (let vertex = 0; vertex < 2 * size; vertex++) next.push(vertex < size ? [vertex + size] : [])
   for (const { from, to, type } of links) {
     if (type === 'main') next[from.index + size]?.push(to.index)
     else next[to.index]?.push(from.index)

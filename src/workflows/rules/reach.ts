@@ -40,14 +40,14 @@ export function reachOf(next: number[][]): (from: number, to: number) => boolean
   const width = Math.ceil(groups.length / 32)
   const bits = new Uint32Array(groups.length * width)
   const word = (row: number, column: number) => bits[row * width + column] ?? 0
+  const include = (row: number, other: number) => {
+    for (let column = 0; column <= other >> 5; column++) {
+      bits[row * width + column] = word(row, column) | word(other, column) | (column === other >> 5 ? 1 << other : 0)
+    }
+  }
   groups.forEach((group, row) => {
     for (const vertex of group) components[vertex] = row
-    for (const target of group.flatMap((vertex) => next[vertex] ?? [])) {
-      const other = components[target] ?? 0
-      for (let column = 0; column <= other >> 5; column++) {
-        bits[row * width + column] = word(row, column) | word(other, column) | (column === other >> 5 ? 1 << other : 0)
-      }
-    }
+    for (const vertex of group) for (const target of next[vertex] ?? []) include(row, components[target] ?? 0)
   })
   return (from, to) => {
     const other = components[to] ?? 0

@@ -8,16 +8,24 @@ export function respelt(name: string, candidates: Iterable<string>): string | un
   return other === undefined && wanted ? only : undefined
 }
 
-const pairsOf = (text: string) => new Set(Array.from(` ${text}`, (_, at) => ` ${text} `.slice(at, at + 2)))
+/** Each two neighbouring letters as one number, with the ends of the name marked. */
+function pairsOf(name: string): number[] {
+  const text = ` ${spelling(name.slice(0, 200))} `
+  const pairs = []
+  for (let at = 1; at < text.length; at++) pairs.push((text.charCodeAt(at - 1) << 14) ^ text.charCodeAt(at))
+  return pairs
+}
 
 /** The candidate that shares the most letter pairs with a name, if it shares enough to be worth a mention. */
 export function closest(name: string, candidates: Iterable<string>): string | undefined {
-  const wanted = pairsOf(spelling(name.slice(0, 200)))
+  const wanted = pairsOf(name)
   let best: string | undefined
   let bestScore = 0.45
   for (const candidate of candidates) {
-    const pairs = pairsOf(spelling(candidate.slice(0, 200)))
-    const score = (2 * [...pairs].filter((pair) => wanted.has(pair)).length) / (pairs.size + wanted.size)
+    const pairs = pairsOf(candidate)
+    let shared = 0
+    for (const pair of wanted) if (pairs.includes(pair)) shared++
+    const score = (2 * Math.min(shared, pairs.length)) / (pairs.length + wanted.length)
     if (score > bestScore) [best, bestScore] = [candidate, score]
   }
   return best

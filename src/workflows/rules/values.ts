@@ -4,21 +4,21 @@ import { maxDepth } from '../draft/limits.ts'
 import type { Node } from './analysis.ts'
 import { type Path, type Place, within } from './rule.ts'
 
-/** One value at any depth of a node's parameters. */
+/** One value at any depth of a node's parameters. There are many, so each field is declared and set only once. */
 export class Value<T = unknown> implements Place {
-  readonly node: Node
-  readonly parent: Value | undefined
+  declare readonly node: Node
+  declare readonly parent: Value | undefined
   /** The object or list that holds it. */
-  readonly holder: Record<string | number, unknown>
-  readonly key: string | number
-  readonly value: T
-  readonly depth: number
+  declare readonly holder: Record<string | number, unknown>
+  declare readonly key: string | number
+  declare readonly value: T
+  declare readonly depth: number
   /** Its own declaration. What stands inside a filter, a locator, a mapper or plain JSON has none. */
-  property: Property | undefined
+  declare property: Property | undefined
   /** The nearest declaration, its own or one above it. Nodes that the catalogue lacks have none. */
-  owner: Property | undefined
+  declare owner: Property | undefined
   /** The level that declares `owner`, to ask for the values beside it. */
-  view: View | undefined
+  declare view: View | undefined
 
   constructor(node: Node, parent: Value | undefined, holder: object, key: string | number) {
     this.node = node
@@ -27,6 +27,7 @@ export class Value<T = unknown> implements Place {
     this.key = key
     this.value = this.holder[key] as T
     this.depth = parent ? parent.depth + 1 : 1
+    this.property = undefined
     this.owner = parent?.owner
     this.view = parent?.view
   }

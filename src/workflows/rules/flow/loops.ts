@@ -1,13 +1,26 @@
 import { type Analysis, type Link, type Node, spread } from '../analysis.ts'
 import { nextOf } from './running.ts'
 
+/** The nodes on a cycle or after one: those that are left when all that nothing leads to are taken away in turn. */
+function tangled({ all }: Analysis): Node[] {
+  const waiting = new Map(all.map((node) => [node, node.incoming.length]))
+  const free = all.filter(({ incoming }) => incoming.length === 0)
+  for (const node of free) {
+    for (const { to } of node.outgoing) {
+      const left = (waiting.get(to) ?? 0) - 1
+      waiting.set(to, left)
+      if (left === 0) free.push(to)
+    }
+  }
+  return all.filter((node) => waiting.get(node))
+}
+
 /** Each largest set of nodes that all lead to one another. */
 export function loopsOf(workflow: Analysis): Set<Node>[] {
   const loops: Set<Node>[] = []
   const seen = new Set<Node>()
-  // Each cycle has a link to a node that stands no later in the list.
-  for (const { type, from, to: node } of workflow.links) {
-    if (type !== 'main' || node.index > from.index || seen.has(node) || !workflow.isUpstream(node, node)) continue
+  for (const node of tangled(workflow)) {
+    if (seen.has(node) || !workflow.isUpstream(node, node)) continue
     const loop = spread([node], (each) => nextOf(each).filter((next) => workflow.isUpstream(next, node)))
     for (const member of loop) seen.add(member)
     loops.push(loop)

@@ -28,7 +28,7 @@ function problemWith(start: string, whole: boolean): string | undefined {
 }
 
 /** A gap that a template leaves for its user, as in `<your endpoint>`, is filled in after deploy. */
-const isGap = (start: string) => /^["<[]|^[\w ]+ [\w ]+$|your/i.test(start.slice(0, 60))
+const isGap = (start: string) => /^["<[]|^\w+ \w|your/i.test(start.slice(0, 60))
 
 export const url: Rule = {
   id: 'url',

@@ -36,9 +36,11 @@ export const credentialType: Rule = {
       }
       const { credentials } = node.data
       if (!isRecord(credentials)) continue
+      const given = Object.keys(credentials)
+      if (given.every((type) => slots.some(({ name }) => name === type))) continue
       const used = [...new Set(slots.map(({ name }) => name))]
       const lacking = used.filter((name) => !Object.hasOwn(credentials, name))
-      for (const type of Object.keys(credentials)) {
+      for (const type of given) {
         if (used.includes(type) || choosers.some((key) => isComputed(node.parameters[key]))) continue
         const exists = known.has(type) || known.size === 0
         // The editor leaves a credential behind when the way to sign in changes.
@@ -47,7 +49,7 @@ export const credentialType: Rule = {
         const setting = exists && settingFor(node, type)
         const takes = used.length > 0 ? `takes ${listed(used)}` : 'takes no credential'
         const problem = exists ? `The node does not use ${type}` : `n8n has no credential type ${quote(type)}`
-        const sole = lacking.length === 1 && used.length === 1 && Object.keys(credentials).length === 1
+        const sole = lacking.length === 1 && used.length === 1 && given.length === 1
         const meant = exists ? undefined : (respelt(type, lacking) ?? (sole ? lacking[0] : undefined))
         report(
           within(node, 'credentials', type),

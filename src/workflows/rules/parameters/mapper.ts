@@ -49,14 +49,14 @@ function checkValues(mapping: Mapping, report: Report): void {
   } else checkColumns(mapping, value, schema, report)
 }
 
-function checkMatching({ place, given, purpose }: Mapping, report: Report): void {
+function checkMatching({ node, place, given }: Mapping, report: Report): void {
   const { matchingColumns, mappingMode, value } = given
   const [first] = Array.isArray(matchingColumns) ? matchingColumns : []
   if (typeof first !== 'string') {
     report(within(place, 'matchingColumns'), 'List the columns that identify a row in matchingColumns, such as ["id"].')
   } else if (mappingMode === 'defineBelow' && isRecord(value) && !isEmpty(value) && !Object.hasOwn(value, first)) {
     report(within(place, 'value'), `Rows are matched on ${quote(first)}, so give that column a value.`, {
-      severity: purpose === 'update' ? 'error' : 'warning',
+      severity: node.get('operation') === 'update' ? 'error' : 'warning',
     })
   }
 }

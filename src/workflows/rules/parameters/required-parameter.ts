@@ -1,19 +1,29 @@
 import { choicesOf, isRecord, type Property } from '../../catalog/description.ts'
+import { meets, type View } from '../../catalog/view.ts'
 import { isEmpty } from '../literal.ts'
 import { type Rule, within } from '../rule.ts'
 import { listed } from '../suggest.ts'
 import { placeOf } from '../values.ts'
 
-const requiredNames = new WeakMap<Map<string, Property[]>, string[]>()
-
 const isRequired = ({ required, type, typeOptions }: Property) =>
   type === 'fixedCollection' ? typeOptions?.minRequiredFields : required && type !== 'boolean' && type !== 'number'
 
-function requiredIn(declared: Map<string, Property[]>): string[] {
-  let names = requiredNames.get(declared)
+const remembered = new WeakMap<View['declared'], Map<unknown, string[]>>()
+
+/** The names that may be required. A node may have hundreds, of which its resource rules out most. */
+function candidates(view: View): string[] {
+  const byResource = remembered.get(view.declared) ?? new Map<unknown, string[]>()
+  const declared = view.property('resource')
+  const chosen = view.given.resource ?? declared?.default
+  const resource = declared && choicesOf(declared).some(({ value }) => value === chosen) ? chosen : undefined
+  let names = byResource.get(resource)
   if (!names) {
-    names = [...declared.keys()].filter((name) => declared.get(name)?.some(isRequired))
-    requiredNames.set(declared, names)
+    const applies = ({ displayOptions }: Property) =>
+      !resource || meets(displayOptions?.show?.resource ?? [resource], resource)
+    names = [...view.declared]
+      .filter(([, all]) => all.some((each) => isRequired(each) && applies(each)))
+      .map(([name]) => name)
+    remembered.set(view.declared, byResource.set(resource, names))
   }
   return names
 }
@@ -49,7 +59,7 @@ export const requiredParameter: Rule = {
     for (const level of parameters.levels) {
       const { view, at } = level
       if ((at?.property ?? at?.parent?.property)?.type === 'collection') continue
-      for (const name of requiredIn(view.declared)) {
+      for (const name of candidates(view)) {
         const given = view.given[name]
         const property = typeof given === 'string' && given !== '' ? undefined : view.property(name)
         if (!property || !isRequired(property) || !isMissing(property, view.value(name))) continue
