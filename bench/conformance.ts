@@ -13,7 +13,7 @@ const { peers, node = process.execPath } = parseArgs({
 }).values
 if (!peers) throw new Error('Usage: npm run bench -- conformance --peers FOLDER [--node NODE_22]')
 const suite = join(peers, 'node_modules', '@modelcontextprotocol', 'conformance', 'dist', 'index.js')
-const server = run.program('bench/conformance/server.ts')
+const server = run.program(import.meta.resolve('./conformance/server.ts'))
 
 /** The suite cannot send a token. This adds one, and passes all else on as it is, Host and Origin too. */
 async function withToken(url: string, token: string): Promise<string> {

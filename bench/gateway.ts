@@ -10,7 +10,7 @@ const { values: flags } = parseArgs({
   options: { peers: { type: 'string' }, calls: { type: 'string', default: '100000' }, quick: { type: 'boolean' } },
 })
 const env = run.homeWith({ everything: { ...run.everything, prefix: false } })
-const passThrough = run.program('bench/gateway/pass-through.ts')
+const passThrough = run.program(import.meta.resolve('./gateway/pass-through.ts'))
 
 async function mcpProxy(peers: string): Promise<Client> {
   const port = String(await getPort({ host: '127.0.0.1' }))
@@ -84,7 +84,9 @@ const { mcp } = await run.addressOf([run.cli, 'serve', '--port', '0', '--json'],
 await compare(
   'Over HTTP',
   {
-    direct: await run.overHttp((await run.addressOf([...run.program('test/programs/everything.ts'), 'http'])).url),
+    direct: await run.overHttp(
+      (await run.addressOf([...run.program(import.meta.resolve('../test/programs/everything.ts')), 'http'])).url,
+    ),
     'SDK pass-through': await run.overHttp((await run.addressOf([...passThrough, 'http'])).url),
     ...(flags.peers && { 'mcp-proxy': await mcpProxy(flags.peers) }),
     Flowjig: await run.overHttp(mcp, token),

@@ -5,17 +5,15 @@ import { folder } from './harness.ts'
 import { listening } from './serve.ts'
 
 const require = createRequire(import.meta.url)
-const reference = (name, args = [], env = {}) => ({
-  command: process.execPath,
-  args: [require.resolve(`@modelcontextprotocol/server-${name}/dist/index.js`), ...args],
-  env,
-})
+const reference = (args, env = {}) => ({ command: process.execPath, args, env })
 
 /** The official reference servers, as entries of `mcpServers`. */
-export const everythingServer = () => reference('everything', ['stdio'])
-export const filesystemServer = (...roots) => reference('filesystem', roots)
+export const everythingServer = () =>
+  reference([require.resolve('@modelcontextprotocol/server-everything/dist/index.js'), 'stdio'])
+export const filesystemServer = (...roots) =>
+  reference([require.resolve('@modelcontextprotocol/server-filesystem/dist/index.js'), ...roots])
 export const memoryServer = (file = join(folder(), 'memory.jsonl')) =>
-  reference('memory', [], { MEMORY_FILE_PATH: file })
+  reference([require.resolve('@modelcontextprotocol/server-memory/dist/index.js')], { MEMORY_FILE_PATH: file })
 
 /** A new FLOWJIG_HOME whose config.json holds these upstreams. */
 export const homeWith = (mcpServers, settings = {}) =>

@@ -20,12 +20,8 @@ export const everything = {
   args: [pathOf('@modelcontextprotocol/server-everything/dist/index.js'), 'stdio'],
 }
 
-/** Node's arguments for a TypeScript program, by its path from the repository's root. */
-export const program = (path: string) => [
-  '--import',
-  import.meta.resolve('tsx'),
-  fileURLToPath(new URL(`../../${path}`, import.meta.url)),
-]
+/** Node's arguments for the TypeScript program at this file URL. */
+export const program = (url: string) => ['--import', import.meta.resolve('tsx'), fileURLToPath(url)]
 
 /** Node's arguments that have a process collect its garbage before it reports its memory. */
 export const collecting = [

@@ -14,7 +14,7 @@ export interface OperationSource {
 export type DocumentList = 'resources' | 'resourceTemplates' | 'prompts'
 
 /** Resources and prompts that live elsewhere, in MCP's own shapes. Each goes through `context.invoke`. */
-export interface DocumentSource {
+interface DocumentSource {
   list(list: DocumentList, context: Context): Promise<Payload[]>
   /** Answers a read, a prompt or a completion, or gives undefined if that is not its own. */
   answer(method: string, params: Payload, context: Context): Promise<Payload | undefined>

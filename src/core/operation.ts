@@ -41,7 +41,7 @@ export interface Context extends Scope, Omit<Call, 'ask'> {
   find(name: string): Promise<Operation | undefined>
 }
 
-export interface Command {
+interface Command {
   /** The words after `flowjig`, then the input fields that are positional: `node search <query...>`. */
   usage: string
   /** A whole command line, shown in the help. */
