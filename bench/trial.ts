@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { isDeepStrictEqual, parseArgs } from 'node:util'
+import { isDeepStrictEqual } from 'node:util'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import type { z } from 'zod'
 import { createRuntime } from '../src/app/app.ts'
@@ -20,10 +20,8 @@ import { linksOf, type Workflow } from '../src/workflows/workflow.ts'
 import { readFaults } from './faults/data.ts'
 import { type Call, outputsFor, readRequests, serveApi } from './trial/requests.ts'
 
-const { values: options, positionals } = parseArgs({ allowPositionals: true, options: { run: { type: 'string' } } })
-const [data] = positionals
-if (!data)
-  throw new Error('Usage: npm run bench -- trial DATA [--run N], with an n8n configured or the local one running')
+const [data] = process.argv.slice(2)
+if (!data) throw new Error('Usage: npm run bench -- trial DATA, with an n8n configured or the local one running')
 
 const runtime = createRuntime()
 const context = runtime.context({ caller: localCaller('person', 'bench') })
@@ -118,14 +116,4 @@ for (const { id, workflow } of sound) {
 console.log(`Copies with no outward node: ${clean} of ${sound.length}, median ${median(times).toFixed(1)} ms each`)
 console.log(`Node types in them: ${[...types].sort().join(' ')}`)
 
-if (options.run) {
-  const every = Math.max(1, Math.floor(sound.length / Number(options.run)))
-  const ends = { 'ran to the end': 0, 'stopped at a node': 0, 'did not run': 0 }
-  for (const { id, workflow } of sound.filter((_, at) => at % every === 0)) {
-    const { error, steps } = await trial({ workflow, timeout: 10 }).catch((error) => ({ error, steps: [] }))
-    ends[!error ? 'ran to the end' : steps.length > 0 ? 'stopped at a node' : 'did not run']++
-    if (error) console.log(`${id}: ${error.node ?? ''}: ${error.message.slice(0, 200)}`)
-  }
-  console.log('Tried with guessed data only:', ends)
-}
 await runtime.close()

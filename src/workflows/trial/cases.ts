@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { parse } from 'yaml'
 import { z } from 'zod'
 import { FlowjigError, messageOf } from '../../core/errors.ts'
@@ -75,7 +75,7 @@ export function readCases(path: string): { workflow: string; cases: Case[] } {
   const file = format.safeParse(data)
   if (!file.success) throw new FlowjigError('invalid', z.prettifyError(file.error))
   const beside = workflowEndings.map((ending) => path.replace(casesEnding, ending))
-  const workflow = file.data.workflow ? join(dirname(path), file.data.workflow) : beside.find(existsSync)
+  const workflow = file.data.workflow ? resolve(dirname(path), file.data.workflow) : beside.find(existsSync)
   if (!workflow)
     throw new FlowjigError('not-found', `There is no workflow ${beside[0]} beside it. Name one with \`workflow:\`.`)
   return { workflow, cases: file.data.cases }

@@ -140,10 +140,10 @@ export const standInCode = (plan: Plan, id: number, routes: Route[] = [], pager 
   return $input.all().slice(0, plan.once ? 1 : undefined).flatMap((item, index) => {
     const { sent, error } = worked[index]?.json ?? {};
     const replies = error ? [failure(String(error))] : plan.http && sent ? call(sent, item.json) : [inTurn('turn', plan.replies)];
-    return replies.flatMap(({ items, keep, output = 0, error }) => {
+    return replies.flatMap(({ items, keep, row, output = 0, error }) => {
       if (error && !plan.continues) throw new Error(error.message.replaceAll(':', '${colon}') + ' [item ' + index + ']');
       return (error ? [{ json: error.json }] : items).map(({ json, binary }) => {
-        const made = keep ? { ...item.json, ...json } : json;
+        const made = row ? sent?.item ?? sent?.columns?.value ?? json : keep ? { ...item.json, ...json } : json;
         const files = keep && item.binary ? { ...item.binary, ...binary } : binary;
         return { json: plan.branches ? { output, json: made } : made, ...(files && { binary: files }), pairedItem: { item: index } };
       });

@@ -8,6 +8,8 @@ export interface Reply {
   items: Item[]
   /** The incoming item goes on, with the fields of `items` added. */
   keep?: boolean
+  /** The item is the row that the node would have written. */
+  row?: boolean
   output?: number
   /** `json` is the item that a node which continues on errors gives. */
   error?: { message: string; json: Item['json'] }

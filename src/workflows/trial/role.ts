@@ -1,5 +1,5 @@
 import { codeParameters } from '../script/parse.ts'
-import type { WorkflowNode } from '../workflow.ts'
+import type { Parameters, WorkflowNode } from '../workflow.ts'
 import { isHttpRequest, requestOf } from './http.ts'
 import { guarded } from './in-n8n.ts'
 import type { Outputs } from './outputs.ts'
@@ -55,6 +55,15 @@ function running({ id, node, known }: Original, outputs: Outputs): Piece {
   return { ...kept, parameters }
 }
 
+/** What an outward node sends, with its expressions still in it. Some send the item itself, which no parameter shows. */
+function sentBy({ node, known, parameters }: Original): Parameters {
+  if (isHttpRequest(node)) return requestOf(parameters)
+  const mapsAll = /"autoMap(InputData)?"/.test(JSON.stringify(known?.view(node.parameters).resolved() ?? {}))
+  const passesOn =
+    node.type.endsWith('.executeWorkflow') && Object.keys(Object(Object(parameters.workflowInputs).value)).length === 0
+  return mapsAll || passesOn ? { ...parameters, item: '={{ $json }}' } : parameters
+}
+
 export function roleOf(original: Original, setup: Setup, digest: string, parser?: Original): Role {
   const { id, node, known, parameters, helper } = original
   const { outputs, real } = setup
@@ -72,7 +81,7 @@ export function roleOf(original: Original, setup: Setup, digest: string, parser?
   const outward = how === 'real' || (how === 'stand-in' && !isScript(node, known))
   const fields = {
     ...(parts.length > 0 && { parts: parts.map(({ expression }) => `={{ ${expression} }}`) }),
-    ...(outward && { sent: Object(evaluable(isHttpRequest(node) ? requestOf(parameters) : parameters)) }),
+    ...(outward && { sent: Object(evaluable(sentBy(original))) }),
   }
   const probe =
     parts.length > 0 || outward ? { ...setPiece(helper('reads'), fields), executeOnce: node.executeOnce } : undefined

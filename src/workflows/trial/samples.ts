@@ -113,6 +113,7 @@ export function usualReply(
     return schema && fromSchema(schema)
   }
   const keep = passesOn.test(node.type) || parameters.operation === 'completion'
+  const row = /\.(googleSheets|postgres|dataTable)$/.test(node.type) && isRecord(parameters.columns)
   const sample = [parameters.operation === 'completion' ? {} : made()].flat()[0]
-  return { items: [{ json: isRecord(sample) ? sample : {} }], keep }
+  return { items: [{ json: isRecord(sample) ? sample : {} }], keep, row }
 }

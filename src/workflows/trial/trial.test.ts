@@ -69,6 +69,22 @@ describe('stand-ins', () => {
     })
   })
 
+  test('show the item where a node sends it whole, and give back the row that was written', async () => {
+    const sheet = {
+      operation: 'append',
+      documentId: { id: 'a' },
+      sheetName: { name: 'Log' },
+      columns: { who: '{{ $json.name }}' },
+    }
+    const workflow = draft({
+      Start: 'manualTrigger',
+      Log: { googleSheets: sheet },
+      Sub: { executeWorkflow: { workflowId: { id: 'a' } } },
+    })
+    const result = await trial({ workflow, input: { name: 'Ada' } })
+    expect(step(result, 'Sub').sent).toMatchObject([{ workflowId: 'a', item: { who: 'Ada' } }])
+  })
+
   test('hand on a file', async () => {
     const workflow = draft({
       Hook: hook({ responseData: 'allEntries' }),

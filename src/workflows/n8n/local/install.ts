@@ -56,12 +56,20 @@ export async function installedProgram(context: Context): Promise<Program> {
     const env = { PATH: pathWith(node) }
     await npm(`Installing n8n ${localRelease} (once: 3 GB, a few minutes)`, folder, [`n8n@${localRelease}`], env)
 
-    // Of n8n's native modules only SQLite's is not in its package. Unoptimised, it compiles in seconds.
-    const prebuild = join(folder, 'node_modules', 'prebuild-install', 'bin.js')
-    const gyp = join(tools, 'node_modules', 'node-gyp', 'bin', 'node-gyp.js')
-    const build = windows ? [prebuild, '-r', 'napi'] : [gyp, 'rebuild', `--nodedir=${nodeFolder}`]
+    // Unoptimised, SQLite compiles in seconds. Windows, which seldom has a compiler, downloads it.
+    const modules = join(folder, 'node_modules')
+    const gyp = [
+      node,
+      join(tools, 'node_modules', 'node-gyp', 'bin', 'node-gyp.js'),
+      'rebuild',
+      `--nodedir=${nodeFolder}`,
+    ]
+    const download = [node, join(modules, 'prebuild-install', 'bin.js'), '-r', 'napi']
     const flags = { ...env, CFLAGS: '-O0', CXXFLAGS: '-O0', JOBS: 'max' }
-    await step(context, 'Building SQLite', [node, ...build], join(folder, 'node_modules', 'sqlite3'), flags)
+    await step(context, 'Building SQLite', windows ? download : gyp, join(modules, 'sqlite3'), flags)
+    // n8n's other native module comes ready-built for every platform but this one.
+    if (nodeName === 'node-darwin-x64')
+      await step(context, 'Building isolated-vm', gyp, join(modules, 'isolated-vm'), flags)
     writeFile(mark, localRelease)
     return program
   })
