@@ -31,6 +31,7 @@ import { linkTarget } from './links/link-target.ts'
 import { credentialMissing } from './nodes/credential-missing.ts'
 import { credentialShape } from './nodes/credential-shape.ts'
 import { credentialType } from './nodes/credential-type.ts'
+import { excludedType } from './nodes/excluded-type.ts'
 import { nodeCount } from './nodes/node-count.ts'
 import { typeFormat } from './nodes/type-format.ts'
 import { typeMissing } from './nodes/type-missing.ts'
@@ -41,6 +42,7 @@ import { assignments } from './parameters/assignments.ts'
 import { collectionShape } from './parameters/collection-shape.ts'
 import { emptyNode } from './parameters/empty-node.ts'
 import { filterOperator } from './parameters/filter-operator.ts'
+import { filterOptions } from './parameters/filter-options.ts'
 import { filterShape } from './parameters/filter-shape.ts'
 import { filterValues } from './parameters/filter-values.ts'
 import { hiddenParameter } from './parameters/hidden-parameter.ts'
@@ -86,6 +88,7 @@ export const rules: Rule[] = [
   versionFormat,
   unknownVersion,
   nodeCount,
+  excludedType,
   collectionShape,
   unknownParameter,
   valueType,
@@ -97,6 +100,7 @@ export const rules: Rule[] = [
   filterShape,
   filterOperator,
   filterValues,
+  filterOptions,
   emptyNode,
   switchOutput,
   assignments,

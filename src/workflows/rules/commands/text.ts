@@ -3,7 +3,7 @@ import { type Change, formatIssue, type Issue, type Located } from '../issue.ts'
 const count = (amount: number, noun: string, plural = `${noun}s`) => `${amount} ${amount === 1 ? noun : plural}`
 
 /** `2 errors, 1 warning` */
-export function tally(issues: Issue[]): string {
+function tally(issues: Issue[]): string {
   const of = (wanted: string) => count(issues.filter(({ severity }) => severity === wanted).length, wanted)
   return `${of('error')}, ${of('warning')}`
 }

@@ -91,3 +91,5 @@ testRule('credential-missing', {
     ],
   },
 })
+
+testRule('excluded-type', { invalid: { 'a command': [single('executeCommand'), /NODES_EXCLUDE/] } })

@@ -1,5 +1,4 @@
 import { isRecord, type Property } from '../../catalog/description.ts'
-import type { Node } from '../analysis.ts'
 import { setTo } from '../fixes.ts'
 import { isComputed, isEmpty } from '../literal.ts'
 import { type Report, type Rule, within } from '../rule.ts'
@@ -59,17 +58,18 @@ export const locator: Rule = {
     'and a value of the form that the mode asks for. A bare value is a warning where the node can read one.',
   repair: 'Adds __rl, and corrects the letter case of a mode.',
   check({ parameters }, report) {
-    let told: Node | undefined
+    // Older workflows have bare values throughout, and one warning for each type of node says it all.
+    const told = new Set<string>()
     for (const value of [...parameters.ofType('resourceLocator'), ...parameters.ofType('workflowSelector')]) {
       const { node, key, property, value: given } = value
       const modes = property.modes ?? workflowModes
       if (isRecord(given)) checkParts(value, given, modes, report)
-      else if (!isEmpty(given) && node !== told) {
+      else if (!isEmpty(given) && !told.has(node.type)) {
         const fails = needingParts.test(node.kind) || typeof given === 'object'
         const form = `{ __rl: true, mode: ${modes.map(({ name }) => quote(name)).join(' | ')}, value }`
         const effect = fails ? 'The node cannot read it as it is' : 'A bare value is taken for an id, unchecked'
         report(value, `${key} takes the form ${form}. ${effect}.`, { severity: fails ? 'error' : 'warning' })
-        if (!fails) told = node
+        if (!fails) told.add(node.type)
       }
     }
   },

@@ -203,6 +203,14 @@ testRule('filter-values', {
   },
 })
 
+const anyCase = (options) =>
+  filter({ combinator: 'and', conditions: [condition], options }, { options: { ignoreCase: true } })
+
+testRule('filter-options', {
+  valid: { 'options that agree': anyCase({ caseSensitive: false }) },
+  invalid: { 'ignoreCase alone': [anyCase({}), /caseSensitive/] },
+})
+
 testRule('empty-node', {
   invalid: {
     'an empty If': [flow({ If: node('if'), Next: node('noOp') }), /no condition/],

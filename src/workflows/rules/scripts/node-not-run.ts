@@ -1,5 +1,6 @@
 import type { NodeUse } from '../../script/reading.ts'
 import type { Analysis, Node } from '../analysis.ts'
+import { running } from '../flow/running.ts'
 import type { Rule } from '../rule.ts'
 import { quote } from '../suggest.ts'
 import { usesIn } from './uses.ts'
@@ -40,7 +41,7 @@ export const nodeNotRun: Rule = {
         nodes.some(({ name, member }) => name === use.name && member === 'isExecuted'),
       )
       // What nothing leads to never runs, and another rule says so.
-      if (isTested || reader.incoming.length === 0 || (script.kind === 'code' && use.guarded)) continue
+      if (isTested || !workflow.once(running).has(reader) || (script.kind === 'code' && use.guarded)) continue
       const name = quote(use.name)
       if (other === reader || workflow.isUpstream(reader, other)) {
         const which = other === reader ? 'is this very node' : 'runs after this node'

@@ -1,6 +1,7 @@
 import { renameReferences } from '../../script/references.ts'
+import { nodeNamed } from '../links/names.ts'
 import type { Rule } from '../rule.ts'
-import { didYouMean, quote, respelt } from '../suggest.ts'
+import { quote } from '../suggest.ts'
 import { usesIn } from './uses.ts'
 
 export const nodeReference: Rule = {
@@ -14,13 +15,13 @@ export const nodeReference: Rule = {
       nodes.filter(({ name }) => !byName.has(name)),
     )) {
       const { value, kind } = script
-      const right = respelt(use.name, byName.keys()) ?? workflow.all.find(({ data }) => data.id === use.name)?.name
+      const { meant: right, near } = nodeNamed(use.name, workflow)
       const rename = (name: string) => (name === use.name ? right : undefined)
       const fix = {
         message: `Respelt the reference to ${quote(use.name)} as ${quote(right)}.`,
         apply: () => value.set(renameReferences(String(value.holder[value.key]), kind, rename)),
       }
-      const hint = didYouMean(right ?? use.name, byName.keys()) || ' Name a node that runs before this one.'
+      const hint = near ? ` Did you mean ${quote(near)}?` : ' Name a node that runs before this one.'
       report(value, `There is no node named ${quote(use.name)}.${hint}`, { offset, fix: right ? fix : undefined })
     }
   },

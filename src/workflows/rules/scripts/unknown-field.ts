@@ -1,3 +1,4 @@
+import { running } from '../flow/running.ts'
 import type { Rule } from '../rule.ts'
 import { isRequest, likelyMeant, missingField, respeltField } from './fields.ts'
 import { isGuarded, usesIn } from './uses.ts'
@@ -14,6 +15,8 @@ export const unknownField: Rule = {
     )
     for (const found of uses) {
       const { script, use, read, offset } = found
+      // What a node that never runs would be given is unknown.
+      if (!workflow.once(running).has(script.value.node)) continue
       const isSure = use.on.complete === 'sure'
       if (isGuarded(found) && (read.findsData || !isSure)) continue
       // A schema's gaps explain most fields that it lacks. A trigger's schema is the least patchy.

@@ -12,7 +12,7 @@ export interface Found<T> {
   all: { use: T; read: Read }[]
 }
 
-export const offsetOf = (read: Read, node: AnyNode): number =>
+const offsetOf = (read: Read, node: AnyNode): number =>
   read.at(node.type === 'MemberExpression' ? node.property.start : node.start)
 
 /** What `pick` takes from the scripts of a workflow, once for each name in a parameter. */
