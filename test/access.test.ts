@@ -27,15 +27,17 @@ const surfaces = {
       }
     },
   },
-  // What every surface hands to `invoke` for a token. It reaches the operations that are no tools.
-  invoke: {
+  HTTP: {
     carries: () => true,
-    async connect({ home, options }, { kind, role, workspace }) {
-      const { runtime, context } = app({ home, ...options })
-      const caller = { ...context.caller, kind, role, workspace, remote: true }
+    async connect(server, { token }) {
+      const headers = { authorization: `Bearer ${token}` }
       return {
-        list: async () => (await runtime.list({ caller })).map(({ name }) => name),
-        call: (name, input) => runtime.invoke(name, input, { caller }).then(JSON.stringify, ({ message }) => message),
+        list: async () =>
+          Object.keys((await (await fetch(`${server.api}/openapi.json`, { headers })).json()).paths).map((path) =>
+            path.slice('/api/'.length),
+          ),
+        call: async (name, input) =>
+          (await fetch(`${server.api}/${name}`, { method: 'POST', headers, body: JSON.stringify(input) })).text(),
       }
     },
   },
@@ -132,13 +134,10 @@ describe.each(Object.entries(surfaces))('over %s', (_, { carries, connect }) => 
     const n8n = createServer((_, response) => response.writeHead(401).end(String(n8nRequests++)))
     await once(n8n.listen(0, '127.0.0.1'), 'listening')
     onTestFinished(() => n8n.close().closeAllConnections())
-    const options = { n8nBaseUrl: `http://127.0.0.1:${n8n.address().port}`, n8nApiKey: marker }
+    const env = { N8N_BASE_URL: `http://127.0.0.1:${n8n.address().port}`, N8N_API_KEY: marker }
     const { command, args } = everythingServer()
     const home = homeWith({ canary: { command, args: [...args, marker], env: { KEY: marker } } })
-    const server = {
-      ...(await serveAll({ home, env: { N8N_BASE_URL: options.n8nBaseUrl, N8N_API_KEY: marker } })),
-      options,
-    }
+    const server = await serveAll({ home, env })
 
     const { invoke } = app({ home })
     await invoke('record_start', { name: marker })

@@ -25,16 +25,19 @@ const report = figures.extend({
 })
 type Report = z.output<typeof report>
 
-function measure(context: Context, minutes: number, name: string): Report {
+const named = (except: string[]) => `name GLOB ?${' AND name NOT GLOB ?'.repeat(except.length)}`
+
+function measure(context: Context, minutes: number, name: string, except: string[]): Report {
   const database = flushedTrail(context)
   const now = Date.now() / 60_000
   const first = Math.floor(now) - minutes + 1
   const grouped = (key: string) => {
     const rows = database.all<Count & { key: string | number }>(
       `SELECT ${key} AS key, bucket, sum(calls) AS calls, sum(errors) AS errors, sum(ms) AS ms FROM metrics
-       WHERE minute >= ? AND name GLOB ? GROUP BY key, bucket ORDER BY bucket`,
+       WHERE minute >= ? AND ${named(except)} GROUP BY key, bucket ORDER BY bucket`,
       first,
       name,
+      ...except,
     )
     const groups = new Map<string | number, Count[]>()
     for (const row of rows) groups.get(row.key)?.push(row) ?? groups.set(row.key, [row])
@@ -64,9 +67,14 @@ function measure(context: Context, minutes: number, name: string): Report {
 }
 
 /** Prometheus's text format. Counters are of all time, and quantiles of the report's minutes. */
-function prometheusOf({ operations, inFlight, memory }: Report, context: Context, name: string): string {
-  const sql = 'SELECT * FROM metrics WHERE minute = ? AND name GLOB ?'
-  const totals = flushedTrail(context).all<Count & { name: string }>(sql, allTime, name)
+function prometheusOf(
+  { operations, inFlight, memory }: Report,
+  context: Context,
+  name: string,
+  except: string[],
+): string {
+  const sql = `SELECT * FROM metrics WHERE minute = ? AND ${named(except)}`
+  const totals = flushedTrail(context).all<Count & { name: string }>(sql, allTime, name, ...except)
   const label = (name: string) => `operation="${name.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`
   const family = (name: string, type: string, help: string, samples: string[]) =>
     [`# HELP ${name} ${help}`, `# TYPE ${name} ${type}`, ...samples.map((sample) => name + sample), ''].join('\n')
@@ -105,15 +113,16 @@ export const metrics = operation({
   input: z.object({
     minutes: z.int().min(1).max(525_600).default(60).describe('How far back to look.'),
     name: z.string().default('*').describe('Only these operations or tools. * is a wildcard.'),
+    except: z.array(z.string()).max(100).default([]).describe('And none of these.'),
     prometheus: z.boolean().default(false).describe("Give Prometheus's text format."),
   }),
   output: report,
   effect: 'read',
   toolset: 'admin',
   commands: [{ usage: 'metrics', example: 'flowjig metrics --minutes 15' }],
-  handler({ minutes, name, prometheus }, context) {
-    const measured = measure(context, minutes, name)
-    return prometheus ? { ...measured, prometheus: prometheusOf(measured, context, name) } : measured
+  handler({ minutes, name, except, prometheus }, context) {
+    const measured = measure(context, minutes, name, except)
+    return prometheus ? { ...measured, prometheus: prometheusOf(measured, context, name, except) } : measured
   },
   text: (report) =>
     report.prometheus ??

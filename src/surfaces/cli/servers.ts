@@ -11,14 +11,14 @@ export function addServers(program: Command, runtime: Runtime): void {
       .command(name)
       .description(description)
       .addOption(optionFor('toolsets', appSettings.schema.shape.toolsets))
-      .option('--read-only', 'Offer only the MCP tools that change nothing.')
+      .option('--read-only', 'Offer only what changes nothing.')
       .addHelpText('after', `\nExample:\n  ${example}`)
 
   server('mcp', 'Serve MCP over standard input and output.', 'flowjig mcp --toolsets workflows').action(async (offer) =>
     (await import('../mcp/stdio.ts')).serveOverStdio(runtime, offer),
   )
 
-  const serve = server('serve', 'Serve MCP over HTTP, to holders of a token.', 'flowjig serve --port 4747')
+  const serve = server('serve', 'Serve the web console, MCP and the HTTP API.', 'flowjig serve --port 4747')
   for (const [key, schema] of Object.entries(serveSettings.schema.shape)) serve.addOption(optionFor(key, schema))
   serve
     .option('--json', 'Print the addresses as JSON.')

@@ -12,7 +12,9 @@ import { RpcError } from '../../core/host.ts'
 import type { Runtime } from '../../core/runtime.ts'
 import { type Offer, offeringOf } from '../mcp/offering.ts'
 import { Access, type Env, isLoopback } from './access.ts'
+import { apiRoutes } from './api.ts'
 import { mcpRoute } from './mcp.ts'
+import { pageRoutes } from './pages.ts'
 import { Refusal, statusOf } from './refusal.ts'
 import { Sessions } from './sessions.ts'
 
@@ -53,7 +55,10 @@ export async function startServer(runtime: Runtime, { toolsets, readOnly, ...fla
     return c.body(prometheus, 200, { 'content-type': 'text/plain; version=0.0.4; charset=utf-8' })
   })
   app.get('/health', (c) => c.text('ok'))
-  app.notFound((c) => onError(new FlowjigError('not-found', 'There is nothing here. MCP is at /mcp.'), c))
+  app.use('/api/*', access.guard)
+  app.route('/api', apiRoutes(runtime, { readOnly }))
+  app.route('/', pageRoutes())
+  app.notFound((c) => onError(new FlowjigError('not-found', 'There is nothing here. See /, /mcp and /api.'), c))
   app.onError(onError)
 
   const server = createServer({ keepAliveTimeout }, getRequestListener(app.fetch, { overrideGlobalObjects: false }))
@@ -74,10 +79,16 @@ export async function startServer(runtime: Runtime, { toolsets, readOnly, ...fla
 
 /** Serves until the process is told to end. */
 export async function serveOverHttp(runtime: Runtime, { json, ...options }: ServeOptions & { json?: boolean }) {
-  const { url, publicUrl, close } = await startServer(runtime, options)
-  const mcp = new URL('/mcp', publicUrl ?? url).href
-  if (json) console.log(JSON.stringify({ url, mcp }))
-  else console.log(`Flowjig is listening on ${url}\nMCP is at ${mcp}, for a token from \`flowjig token create\`.`)
+  const { url, publicUrl, signIn, close } = await startServer(runtime, options)
+  const at = (path: string) => new URL(path, publicUrl ?? url).href
+  // A browser keeps what follows the # to itself, so the secret reaches no proxy's log.
+  const addresses = { url, mcp: at('/mcp'), api: at('/api'), console: at(`/#token=${signIn()}`) }
+  const lines = [
+    `Flowjig is listening on ${url}`,
+    `The console, signed in as you: ${addresses.console}`,
+    `MCP is at ${addresses.mcp} and the API at ${addresses.api}, for a token from \`flowjig token create\`.`,
+  ]
+  console.log(json ? JSON.stringify(addresses) : lines.join('\n'))
   await Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')])
   close()
 }
