@@ -16,12 +16,15 @@ async function start(args: string[], env: Record<string, string> = {}) {
     const { content } = await client.callTool({ name, arguments: input })
     return content.map((part) => (part.type === 'text' ? part.text : '')).join('')
   }
-  return { call, close: () => client.close() }
+  return { client, call, close: () => client.close() }
 }
 
-/** The built `flowjig mcp`. */
+/** The built `flowjig mcp`, with the workflow tools. */
+export const startFlowjig = (env?: Record<string, string>) =>
+  start([fileURLToPath(new URL('../../dist/cli.js', import.meta.url)), 'mcp', '--toolsets', 'workflows'], env)
+
 export async function flowjig() {
-  const { call, close } = await start([fileURLToPath(new URL('../../dist/cli.js', import.meta.url)), 'mcp'])
+  const { call, close } = await startFlowjig()
   return {
     name: 'Flowjig',
     close,
