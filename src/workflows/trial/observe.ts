@@ -92,7 +92,9 @@ function failureOf({ roles }: Copy, execution: Execution): Diagnosis | undefined
   const { message = '' } = resultData.error
   const [, said = message.replace(/ \[line \d+\]$/, ''), item = 0] = message.match(/^(.*) \[item (\d+)\]/s) ?? []
   const error =
-    role?.how === 'stand-in' ? { message: said.replaceAll(colon, ':'), itemIndex: Number(item) } : resultData.error
+    role?.how === 'stand-in' || role?.how === 'skipped'
+      ? { message: said.replaceAll(colon, ':'), itemIndex: Number(item) }
+      : resultData.error
   const nodes = roles.map(({ node }) => node)
   const diagnosis = diagnose({ ...execution, data: { resultData: { ...resultData, error } } }, nodes)
   const isSubNode = role?.how === 'trigger' && !failed?.startsWith('Flowjig ')

@@ -70,7 +70,11 @@ export function roleOf(original: Original, setup: Setup, digest: string, parser?
   const how = treatmentOf(original, setup)
   const role = { id, node, how, branches: branchesOf(original), parts: [] }
   const replies = () => repliesOf(original, outputs, () => usualReply(node, known, parser))
-  if (how === 'skipped') return { ...role, pieces: [piece(node.name, 'noOp', 1)] }
+  if (how === 'skipped') {
+    // A stand-in counts its runs, which ends a loop that only the wait would have slowed.
+    const passing = { replies: [{ items: [{ json: {} }], keep: true }] }
+    return { ...role, pieces: isTimedWait(node) ? standIn(original, outputs, passing) : [piece(node.name, 'noOp', 1)] }
+  }
   if (how === 'trigger') {
     const stopping = { ...original, node: { ...node, onError: 'stopWorkflow' as const } }
     return { ...role, pieces: standIn(stopping, outputs, { replies: replies(), digest }) }

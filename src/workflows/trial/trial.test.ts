@@ -179,13 +179,16 @@ describe('the result', () => {
     expect(result.error.message).toMatch(/will not publish.*Split/s)
   })
 
-  test('ends a loop that never does', async () => {
-    const workflow = draft(
-      { Hook: hook(), Pause: { wait: { amount: 5 } }, Again: 'noOp' },
-      'Hook -> Pause -> Again -> Pause',
-    )
-    const { error } = await trial({ workflow, timeout: 1 })
-    expect(error.message).toContain('did not end in 1 s')
+  test('ends a loop that only a wait would slow', async () => {
+    const nodes = { Hook: hook(), Pause: { wait: { amount: 5 } }, Again: 'noOp' }
+    const { error } = await trial({ workflow: draft(nodes, 'Hook -> Pause -> Again -> Pause'), timeout: 55 })
+    expect(error).toMatchObject({ node: 'Pause', message: expect.stringMatching(/^It has run 250 times.*never end$/) })
+  })
+
+  test('ends a run that takes too long', async () => {
+    const silent = await listener(() => {})
+    const workflow = draft({ Hook: hook(), Slow: { httpRequest: { url: silent.url } } })
+    expect((await trial({ workflow, real: ['Slow'], timeout: 1 })).error.message).toContain('did not end in 1 s')
   })
 })
 
