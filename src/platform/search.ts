@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8'
 import { emphases } from './search/emphases.ts'
 import { Postings } from './search/postings.ts'
-import { isUnspaced, termOf, wordsOf } from './search/terms.ts'
+import { isUnspaced, termReader } from './search/terms.ts'
 import { isTopic, topicsOf } from './search/topics.ts'
 
 export type SearchDocument<Field extends string> = { [field in Field]?: string | readonly string[] }
@@ -16,6 +16,12 @@ export interface SearchOptions {
   /** 10 unless given. */
   limit?: number
   filter?(id: string): boolean
+}
+
+/** The documents that hold a term, and how strongly each does. */
+interface Matches {
+  numbers: number[]
+  strengths: number[]
 }
 
 /** Raised with any change to the terms or the layout, so that an index saved before it is built again. */
@@ -39,8 +45,10 @@ export class SearchIndex<Field extends string = string> {
   #lengths: number[] = []
   #postings = new Postings()
   #worth?: Float32Array
-  readonly #holders = new Map<string, number>()
-  readonly #stems = new Map<string, string>()
+  /** Worked out as terms are asked for, and kept until a document changes. */
+  readonly #matches = new Map<string, Matches>()
+  /** A text's words in order, as they are indexed. */
+  readonly termsOf = termReader()
 
   /** In the `topical` fields a word also matches others about the same thing, as `rain` does `forecast`. */
   constructor(weights: Record<Field, number>, { topical = [] }: { topical?: NoInfer<Field>[] } = {}) {
@@ -111,7 +119,7 @@ export class SearchIndex<Field extends string = string> {
     if (number !== undefined) this.#ids[number] = null
     this.#numbers.delete(id)
     this.#worth = undefined
-    this.#holders.clear()
+    this.#matches.clear()
   }
 
   /** The best matches, best first. Equals come in the order that they were added. */
@@ -125,15 +133,16 @@ export class SearchIndex<Field extends string = string> {
     })
     asked.sort((a, b) => b.weight - a.weight)
     for (const { term, weight } of asked.filter(({ holders }) => holders > 0).slice(0, mostTerms)) {
-      this.#score(term, weight, sums)
+      const { numbers, strengths } = this.#matchesOf(term)
+      for (let at = 0; at < numbers.length; at++) {
+        ;(sums[numbers[at] as number] as number) += weight * (strengths[at] as number)
+      }
     }
     // No document holds every word of a long query, so each further word is asked of it less.
     const whole = asked
       .filter(({ term, holders }) => holders > 0 || !isTopic(term))
       .reduce((sum, { weight }, at) => sum + weight * Math.min(1, 4 / (at + 1)), 0)
-    const found: number[] = []
-    for (let number = 0; number < sums.length; number++) if ((sums[number] as number) > 0) found.push(number)
-    return best(found, sums, limit, (number) => !filter || filter(this.#ids[number] as string)).map((number) => ({
+    return best(sums, limit, (number) => !filter || filter(this.#ids[number] as string)).map((number) => ({
       id: this.#ids[number] as string,
       score: Math.tanh((sums[number] as number) / whole),
     }))
@@ -141,43 +150,28 @@ export class SearchIndex<Field extends string = string> {
 
   /** How many documents hold a term. */
   holders(term: string): number {
-    let holders = this.#holders.get(term) ?? 0
-    if (holders > 0) return holders
-    const list = this.#postings.get(term)
-    for (let at = 0; at < list.length; at += 2) {
-      if (list[at] !== list[at + 2] && this.#ids[list[at] as number] !== null) holders++
-    }
-    if (holders > 0) this.#holders.set(term, holders)
-    return holders
+    return this.#matchesOf(term).numbers.length
   }
 
-  /** A text's words in order, as they are indexed. */
-  termsOf(text: string): string[] {
-    if (this.#stems.size > 200_000) this.#stems.clear()
-    return wordsOf(text).map((word) => {
-      let term = this.#stems.get(word)
-      if (!term) {
-        term = termOf(word)
-        this.#stems.set(word, term)
-      }
-      return term
-    })
-  }
-
-  /** Adds one term's share to each document's sum. */
-  #score(term: string, weight: number, sums: Float64Array): void {
+  #matchesOf(term: string): Matches {
+    const known = this.#matches.get(term)
+    if (known) return known
     const list = this.#postings.get(term)
     this.#worth ??= this.#occurrenceWorth()
     const worth = this.#worth
     const width = this.#fields.length
+    const matches: Matches = { numbers: [], strengths: [] }
     for (let at = 0, count = 0; at < list.length; at += 2) {
       const number = list[at] as number
       const entry = list[at + 1] as number
       count += (entry >>> fieldBits) * (worth[number * width + (entry & fieldMask)] as number)
-      if (list[at + 2] === number) continue
-      ;(sums[number] as number) += (weight * count * (saturation + 1)) / (count + saturation)
+      if (count === 0 || (at + 2 < list.length && list[at + 2] === number)) continue
+      matches.numbers.push(number)
+      matches.strengths.push((count * (saturation + 1)) / (count + saturation))
       count = 0
     }
+    if (list.length > 0) this.#matches.set(term, matches)
+    return matches
   }
 
   /** What one occurrence counts for in each field of each document: the field's weight, less in a long one. */
@@ -200,12 +194,12 @@ export class SearchIndex<Field extends string = string> {
 }
 
 /** The `limit` highest that pass, without sorting all the rest. */
-function best(found: number[], sums: Float64Array, limit: number, passes: (number: number) => boolean): number[] {
+function best(sums: Float64Array, limit: number, passes: (number: number) => boolean): number[] {
   const ranked = (numbers: number[]) =>
     numbers.sort((a, b) => (sums[b] as number) - (sums[a] as number) || a - b).slice(0, limit)
   let kept: number[] = []
   let floor = 0
-  for (const number of found) {
+  for (let number = 0; number < sums.length; number++) {
     if ((sums[number] as number) <= floor || !passes(number)) continue
     if (kept.push(number) < 2 * limit + 32) continue
     kept = ranked(kept)

@@ -64,7 +64,7 @@ function installFrom(root: string, folder: string, { source, only = [], force }:
     try {
       if (!isInside(root, found.file)) throw new Error('It is a link that leaves the source.')
       const { name } = readSkill(found.file)
-      wanted = wants([name, `${found.category}/${name}`]) > 0 || wanted
+      wanted = wants([name, `${found.category.split('/').at(-1)}/${name}`]) > 0 || wanted
       // Libraries often hold a copy of each skill for each host.
       if (!wanted || taken.has(name)) return
       taken.add(name)

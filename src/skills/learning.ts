@@ -3,6 +3,12 @@ export type Vector = Map<string, number>
 
 export const increase = <Key>(sums: Map<Key, number>, key: Key, by: number) => sums.set(key, (sums.get(key) ?? 0) + by)
 
+export function dot(a: Vector, b: Vector): number {
+  let sum = 0
+  for (const [feature, weight] of a) sum += weight * (b.get(feature) ?? 0)
+  return sum
+}
+
 /** What a skill's texts have in common. It grows a little with their number, so that a skill in frequent use wins ties. */
 export function profileOf(examples: Vector[]): Vector {
   const profile: Vector = new Map()

@@ -29,7 +29,7 @@ const writing = cue(
 )
 
 /** What kind of task a request is. Undefined where its wording does not tell. */
-export function modeOf(query: string): Mode | undefined {
+export function modeByWording(query: string): Mode | undefined {
   const request = query.trim()
   // What is asked for comes first; logs and details follow it.
   const opening = request.slice(0, 240)
@@ -42,6 +42,23 @@ export function modeOf(query: string): Mode | undefined {
   if (writing.test(opening.slice(0, 60))) return 'write'
   return ordered ? 'build' : undefined
 }
+
+/** The skill that fits knows the kind of task better than a cue does, unless the wording plainly says otherwise. */
+export function modeOf(query: string, bySkill?: Mode): Mode {
+  const worded = modeByWording(query)
+  if (!bySkill || worded === 'chore') return worded ?? 'build'
+  if (worded === 'explain')
+    return ['debug', 'review', 'plan'].includes(bySkill) && !/^\W*explain/i.test(query) ? bySkill : worded
+  return ['explain', 'review'].includes(bySkill) && order.test(query.slice(0, 24)) ? (worded ?? 'build') : bySkill
+}
+
+const creation = cue(
+  'add|build|create|implement|design|introduce|integrate|support|set up|new|feature',
+  '添加|增加|实现|创建|开发|设计|功能',
+)
+
+/** Whether a request is for something new, whose shape has to be settled first. */
+export const isForSomethingNew = (query: string): boolean => creation.test(query.slice(0, 240))
 
 /** Whether a request already says what is wanted, so that questions about it would only repeat it. */
 export const isSpecified = (query: string): boolean =>

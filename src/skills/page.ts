@@ -8,14 +8,21 @@ import type { Skill } from './shelf.ts'
 /** Each match is about one token of a current model's, and seldom more. */
 const token = / ?[A-Z]?[a-z]{1,5}| ?[A-Z]{1,2}|\d{1,2}|\s{1,8}|./gsu
 
-export const estimateTokens = (text: string): number => text.match(token)?.length ?? 0
+/** An emoji or a rare character can take a token for each of its four bytes. */
+const costOf = (piece: string) => ((piece.codePointAt(0) ?? 0) > 0xffff ? 4 : 1)
+
+export const estimateTokens = (text: string): number =>
+  [...(text.match(token) ?? [])].reduce((sum, piece) => sum + costOf(piece), 0)
 
 /** Where a page that starts at `offset` ends: within the budget, and after a whole line where that costs little. */
-export function pageEnd(text: string, offset: number, budget: number): number {
-  const reader = new RegExp(token)
-  reader.lastIndex = offset
+function pageEnd(text: string, offset: number, budget: number): number {
   let end = offset
-  for (let spent = 0; spent < budget && reader.test(text); spent++) end = reader.lastIndex
+  let spent = 0
+  for (const [piece] of text.slice(offset).matchAll(token)) {
+    spent += costOf(piece)
+    if (spent > budget) break
+    end += piece.length
+  }
   const line = text.lastIndexOf('\n', end - 1) + 1
   return end < text.length && line > (offset + end) / 2 ? line : end
 }

@@ -1,6 +1,6 @@
 import { isTopic, topicsOf } from '../platform/search/topics.ts'
 import { type Hit, SearchIndex } from '../platform/search.ts'
-import { Classifier, increase, profileOf, type Vector } from './learning.ts'
+import { Classifier, dot, increase, profileOf, type Vector } from './learning.ts'
 import type { Pick } from './picks.ts'
 
 const weights = { name: 2, description: 1, keywords: 1, requests: 0.4, body: 0.2 }
@@ -22,6 +22,7 @@ const topicShare = 0.8
 export class Ranker {
   readonly #index: SearchIndex
   readonly #skills: Described
+  readonly #picks = new Map<string, Vector[]>()
   readonly #pickCount: number
   /** How many picks hold each feature. */
   readonly #holders: Vector = new Map()
@@ -37,12 +38,11 @@ export class Ranker {
       .map(({ name, query }) => ({ name, counts: this.#count(query) }))
     this.#pickCount = counted.length
     for (const { counts } of counted) for (const feature of counts.keys()) increase(this.#holders, feature, 1)
-    const examples = new Map<string, Vector[]>()
-    for (const { name, counts } of counted) {
-      if (!examples.has(name)) examples.set(name, this.#described(name))
-      examples.get(name)?.push(this.#weigh(counts))
-    }
-    this.#classifier = new Classifier(examples)
+    for (const { name, counts } of counted)
+      this.#picks.set(name, [...(this.#picks.get(name) ?? []), this.#weigh(counts)])
+    this.#classifier = new Classifier(
+      new Map([...this.#picks].map(([name, own]) => [name, [...this.#described(name), ...own]])),
+    )
   }
 
   rank(query: string, limit: number): Hit[] {
@@ -52,12 +52,20 @@ export class Ranker {
     for (const { id, score } of this.#index.search(query, { limit: Math.max(limit, shortlist) })) {
       sums.set(id, Math.atanh(score) + (sums.get(id) ?? likenessWorth * this.#likeness(id, asked)))
     }
-    return [...sums]
-      .map(([name, sum]) => [name, sum * this.#handicap(name)] as const)
-      .filter(([, sum]) => sum > 0)
-      .sort(([, a], [, b]) => b - a)
+    const bestFirst = (a: Hit, b: Hit) => b.score - a.score
+    const hits = [...sums].map(([id, sum]) => ({ id, score: sum * this.#handicap(id) })).sort(bestFirst)
+    for (const hit of hits.slice(0, shortlist)) hit.score += this.#repeat(hit.id, asked)
+    return hits
+      .filter(({ score }) => score > 0)
+      .sort(bestFirst)
       .slice(0, limit)
-      .map(([id, sum]) => ({ id, score: Math.tanh(sum * 0.6) }))
+      .map(({ id, score }) => ({ id, score: Math.tanh(score * 0.6) }))
+  }
+
+  /** A request that all but repeats a pick goes to that pick's skill, whatever else speaks against it. */
+  #repeat(name: string, asked: Vector): number {
+    const nearest = Math.max(0, ...(this.#picks.get(name) ?? []).slice(-50).map((pick) => dot(pick, asked)))
+    return likenessWorth * nearest ** 4
   }
 
   /** A skill with many examples has something in common with every request, and would crowd out those with none. */
@@ -68,9 +76,7 @@ export class Ranker {
   #likeness(name: string, asked: Vector): number {
     const profile = this.#profiles.get(name) ?? profileOf(this.#described(name))
     this.#profiles.set(name, profile)
-    let sum = 0
-    for (const [feature, weight] of profile) sum += weight * (asked.get(feature) ?? 0)
-    return sum
+    return profile.size < asked.size ? dot(profile, asked) : dot(asked, profile)
   }
 
   #described(name: string): Vector[] {

@@ -25,7 +25,7 @@ export function scan(root: string, seen = new Set<string>()): { found: Found[]; 
   const found: Found[] = []
   const problems: Problem[] = []
 
-  function take(path: string, isLink: boolean, trail: string[]): void {
+  function take(path: string, isLink: boolean, hasRequests: boolean, trail: string[]): void {
     const file = isLink ? realpathSync(path) : path
     // A cloned project could otherwise have any file of the user's read out as a skill.
     if (!isSkillFile(basename(file))) throw new Error('It links to a file that is not a SKILL.md.')
@@ -33,7 +33,7 @@ export function scan(root: string, seen = new Set<string>()): { found: Found[]; 
     seen.add(file)
     const stats = statSync(file)
     if (!stats.isFile()) throw new Error('It is not a file.')
-    const requests = statSync(join(dirname(file), requestsFile), { throwIfNoEntry: false })
+    const requests = hasRequests ? statSync(join(dirname(path), requestsFile), { throwIfNoEntry: false }) : undefined
     const stamp = [stats, requests].map((each) => `${each?.size} ${each?.ctimeMs} ${each?.ino}`).join()
     found.push({ file, category: trail.slice(0, -1).join('/'), stamp })
   }
@@ -45,7 +45,8 @@ export function scan(root: string, seen = new Set<string>()): { found: Found[]; 
       seen.add(folder)
       const entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))
       const skill = entries.find(({ name }) => isSkillFile(name))
-      if (skill) take(join(folder, skill.name), skill.isSymbolicLink(), trail)
+      const hasRequests = entries.some(({ name }) => name === requestsFile)
+      if (skill) take(folder + sep + skill.name, skill.isSymbolicLink(), hasRequests, trail)
       // A library may have a SKILL.md at its top, which must not hide the rest.
       if ((skill && trail.length > 0) || trail.length === deepest) return
       for (const entry of entries) {

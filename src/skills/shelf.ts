@@ -20,7 +20,7 @@ export interface Skill extends Summary, Listing {
 /** What came of reading one file. */
 type Reading = { stamp: string } & ({ summary: Summary } | { error: string })
 
-const format = `2 ${version}`
+const format = `3 ${version}`
 
 /** The skills in some places, with their search index. It is kept in the cache, and only changed files are read again. */
 export class Shelf {

@@ -5,6 +5,7 @@ import { slug } from './names.ts'
 import { isMap, longestDescription, readSkill, textOf } from './parse.ts'
 import type { SkillField } from './ranking.ts'
 import { requestsFile } from './scan.ts'
+import { type Mode, modes } from './schemas.ts'
 
 /** What listing and routing need of a skill, without its text. */
 export interface Summary {
@@ -14,6 +15,8 @@ export interface Summary {
   examples: string[]
   /** The skills that it must not be used with. */
   conflicts: string[]
+  /** The kind of task that it is for, if it is for one kind. */
+  mode?: Mode
   /** Its author wants it used only where a request names it. */
   manual: boolean
   faults: string[]
@@ -46,6 +49,7 @@ export function summarise(file: string): { summary: Summary; document: SearchDoc
       description: description.slice(0, longestDescription),
       examples: [keywords, ...requests].filter(Boolean),
       conflicts: field('conflicts').split(/[ ,]+/).map(slug).filter(Boolean),
+      mode: modes.find((mode) => mode === field('mode')),
       manual: field('disable-model-invocation') === 'true',
       faults,
     },

@@ -53,7 +53,7 @@ function tally(pairs: [string, number][], limit: number) {
 
 export function report(scope: Scope, { days, limit }: { days?: number; limit: number }) {
   const all = decisions(scope, { days })
-  const mainOf = ({ skills }: Decision) => skills.find(({ role }) => role === 'main')
+  const mainOf = ({ skills, fits }: Decision) => (fits ? skills.toSorted((a, b) => b.score - a.score)[0] : undefined)
   const scoreOf = (decision: Decision) => mainOf(decision)?.score ?? 0
   const confirmed = all.filter((decision) => decision.confirmed)
   const pathOf = ({ skills }: Decision) => skills.map(({ name }) => name).join(' > ') || '(none)'

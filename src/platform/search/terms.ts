@@ -30,16 +30,21 @@ const withoutAccents = (word: string) =>
     .normalize()
 
 /** The words of a text, in lower case and less the fillers. `googleSheets` gives itself, `google` and `sheets`. */
-export function wordsOf(text: string): string[] {
+export const wordsOf = (text: string): string[] => piecesOf(text).flatMap(wordsIn)
+
+/** Cuts a text at each ASCII character that is no letter or digit. It is quick, and most pieces are one word. */
+const piecesOf = (text: string): string[] => text.match(/[a-zA-Z\d\u0080-\uffff]+/g) ?? []
+
+function wordsIn(piece: string): string[] {
   const words: string[] = []
-  const plain = !/[^\t-~]/.test(text)
-  for (const [run, unbroken] of plain ? text.matchAll(/[a-z\d]+/gi) : text.normalize('NFKC').matchAll(runs)) {
+  const isPlain = /^[a-zA-Z\d]+$/.test(piece)
+  for (const [run = '', unbroken] of isPlain ? [[piece]] : piece.normalize('NFKC').matchAll(runs)) {
     if (unbroken) for (const pair of pairs(run)) words.push(pair)
     else if (run.length <= longestWord) {
       const lower = run.toLowerCase()
       const parts = lower === run ? [] : run.split(humps)
       for (const word of parts.length > 1 ? [lower, ...parts.map((part) => part.toLowerCase())] : [lower]) {
-        if (!fillers.has(word)) words.push(plain ? word : withoutAccents(word))
+        if (!fillers.has(word)) words.push(isPlain ? word : withoutAccents(word))
       }
     }
   }
@@ -51,3 +56,23 @@ export const termOf = (word: string): string => stem(word)
 
 const startsUnspaced = new RegExp(`^[${unspaced}]`, 'u')
 export const isUnspaced = (term: string): boolean => startsUnspaced.test(term)
+
+const remembered = 200_000
+
+/** Returns a function from a text to its terms, in order. It remembers the words that it has met, which is most of its speed. */
+export function termReader(): (text: string) => string[] {
+  const known = new Map<string, string[]>()
+  return (text) => {
+    if (known.size > remembered) known.clear()
+    const terms: string[] = []
+    for (const piece of piecesOf(text)) {
+      let its = known.get(piece)
+      if (!its) {
+        its = wordsIn(piece).map(termOf)
+        if (piece.length <= longestWord) known.set(piece, its)
+      }
+      for (const term of its) terms.push(term)
+    }
+    return terms
+  }
+}
