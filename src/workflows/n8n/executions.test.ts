@@ -34,6 +34,8 @@ test('a failure is diagnosed briefly, with the item that caused it, and can be r
     input: { id: 2 },
     fix: expect.stringContaining('refused the credential'),
   })
+  const { steps } = await invoke('execution_get', { id, data: true })
+  expect(steps[1]).toMatchObject({ node: 'Users', items: 2, data: [{ id: 1 }, { password: '[redacted]' }] })
   const { stdout } = await cli(['diagnose', id], { env: n8n.env })
   expect(stdout).toContain('Failed at "Get": Authorization failed')
   expect(stdout).not.toContain('correct-horse-9')

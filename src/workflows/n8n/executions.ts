@@ -3,6 +3,7 @@ import { linksOf } from '../workflow.ts'
 import { executionPath, type N8n } from './client.ts'
 import { diagnose, runDataOf } from './diagnose.ts'
 import { hasStatus } from './errors.ts'
+import { sampleOf } from './sample.ts'
 import type { Execution } from './stored.ts'
 
 export const statusOf = ({ status, finished, stoppedAt }: Execution): string =>
@@ -17,20 +18,19 @@ const summaryOf = (execution: Execution) => ({
   stoppedAt: execution.stoppedAt,
 })
 
-export async function detailOf(n8n: N8n, id: string) {
+export async function detailOf(n8n: N8n, id: string, { data = false } = {}) {
   const execution = await n8n.execution(id)
   // n8n also keeps what a Filter drops, on an output that leads nowhere.
   const linked = new Set(
     linksOf(execution.workflowData?.connections ?? {}).map(({ from, output }) => `${output} ${from}`),
   )
-  const steps = [...runDataOf(execution)].map(([node, runs]) => ({
-    node,
-    runs: runs.length,
-    items: runs
+  const steps = [...runDataOf(execution)].map(([node, runs]) => {
+    const items = runs
       .flatMap((run) => run.data?.main?.filter((_, at) => at === 0 || linked.has(`${at} ${node}`)) ?? [])
-      .flatMap((items) => items ?? []).length,
-    ms: runs.reduce((sum, run) => sum + run.executionTime, 0),
-  }))
+      .flatMap((output) => output?.map(({ json }) => json) ?? [])
+    const ms = runs.reduce((sum, run) => sum + run.executionTime, 0)
+    return { node, runs: runs.length, items: items.length, ms, data: data ? sampleOf(items, 20_000) : undefined }
+  })
   return { ...summaryOf(execution), steps, diagnosis: diagnose(execution) }
 }
 

@@ -65,7 +65,12 @@ export function findCases(paths: string[]): string[] {
 }
 
 export function readCases(path: string): { workflow: string; cases: Case[] } {
+  // As people paste and save it: in a code fence, with old line ends, or with a no-break space after a key.
   const text = readText(path)
+    .replace(/\r\n?/g, '\n')
+    .replace(/^\s*```.*\n([\s\S]*)\n```\s*$/, '\n$1')
+    .replace(/^([ -]*\w+:)\u00a0/gm, '$1 ')
+  if (!text.trim()) throw new FlowjigError('invalid', 'It is empty. List its cases under `cases:`.')
   let data: unknown
   try {
     data = parse(text, { merge: true, logLevel: 'error' })

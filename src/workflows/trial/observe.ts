@@ -1,4 +1,5 @@
 import { type Diagnosis, diagnose, type RunData, runDataOf } from '../n8n/diagnose.ts'
+import { statusOf } from '../n8n/executions.ts'
 import type { Execution, Item } from '../n8n/stored.ts'
 import type { Answer } from '../n8n/webhooks.ts'
 import type { Parameters } from '../workflow.ts'
@@ -85,7 +86,8 @@ function emptyIn({ node, probe, parts }: Role, runData: RunData): Observed['empt
 /** The failure as the workflow itself would have had it, also where a node that the trial added threw. */
 function failureOf({ roles }: Copy, execution: Execution): Diagnosis | undefined {
   const { resultData } = execution.data ?? {}
-  if (!resultData?.error) return undefined
+  const status = statusOf(execution)
+  if (!resultData?.error) return status === 'success' ? undefined : { message: `n8n left the run ${status}.` }
   const failed = resultData.error.node?.name ?? resultData.lastNodeExecuted
   const role =
     roles.find(({ pieces }) => pieces.some(({ name }) => name === failed)) ?? roles.find(({ how }) => how === 'trigger')

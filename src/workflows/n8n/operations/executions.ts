@@ -16,7 +16,15 @@ const summary = z.object({
 })
 
 const detail = summary.extend({
-  steps: z.array(z.object({ node: z.string(), runs: z.number(), items: z.number(), ms: z.number() })),
+  steps: z.array(
+    z.object({
+      node: z.string(),
+      runs: z.number(),
+      items: z.number(),
+      ms: z.number(),
+      data: z.array(z.unknown()).optional().describe('With `data`: its items, cut down and without secrets.'),
+    }),
+  ),
   diagnosis: diagnosis.optional(),
 })
 
@@ -32,7 +40,8 @@ function detailText(execution: z.output<typeof detail>): string {
   const path = steps.slice(-shownSteps).map(({ node, items }) => `${node} (${items})`)
   const ran = `Ran, with items out: ${steps.length > shownSteps ? '…, ' : ''}${path.join(', ')}`
   const data = steps.length > 0 ? ran : 'n8n holds no data of it yet, or is set not to save it.'
-  return [line(execution), data, ...(diagnosis ? diagnosisLines(diagnosis) : [])].join('\n')
+  const outputs = steps.flatMap((step) => (step.data ? [`${step.node}: ${JSON.stringify(step.data)}`] : []))
+  return [line(execution), data, ...outputs, ...(diagnosis ? diagnosisLines(diagnosis) : [])].join('\n')
 }
 
 const ofOne = {
@@ -80,7 +89,8 @@ const get = operation({
     { usage: 'execution <id>', example: 'flowjig execution 1042' },
     { usage: 'diagnose <id>', example: 'flowjig diagnose 1042' },
   ],
-  handler: async (input, context) => (await load()).detailOf(await n8nFor(context, input), input.id),
+  input: ofOne.input.extend({ data: z.boolean().optional().describe("Show each node's items") }),
+  handler: async (input, context) => (await load()).detailOf(await n8nFor(context, input), input.id, input),
 })
 
 const retry = operation({
