@@ -28,6 +28,8 @@ export interface Details {
   fix?: Fix
   /** The position within a text value. */
   offset?: number
+  /** Whether it is about the key at its place, and not the value. */
+  onKey?: boolean
 }
 
 export type Report = (place: Place, message: string, details?: Details) => void

@@ -7,26 +7,29 @@ import { loadChecker } from '../checker.ts'
 import type { Located } from '../issue.ts'
 import { syntaxIssues } from '../validate.ts'
 import { frameOf } from './frame.ts'
+import { narrowed } from './narrow.ts'
 import { filesAt } from './targets.ts'
 
 /** A source's issues, with their places in its text. */
 export async function locateIssues(context: Context, source: Source, name: string): Promise<Located[]> {
   const { find } = await loadChecker(context)
   const findings = source.unreadable ? [] : find(source.workflow)
+  const lines = findings.length + source.problems.length > 0 ? (source.text?.split('\n') ?? []) : []
   const located = [
     ...syntaxIssues(source).map((issue, at) => ({ ...source.problems[at], ...issue })),
-    ...findings.map(({ issue, path, fix }) => ({
-      ...issue,
-      ...source.locate(undefined, path),
-      ...(fix && { fixable: true }),
-    })),
+    ...findings.map((finding) => {
+      const span = source.locate(undefined, finding.path)
+      const position = span && narrowed(lines, span, finding, source.workflow)
+      return { ...finding.issue, ...position, ...(finding.fix && { fixable: true }) }
+    }),
   ]
-  const lines = located.length > 0 ? source.text?.split('\n') : undefined
-  return located.map((issue) => {
-    const { line, column = 1, endLine = line, endColumn = column + 1 } = issue
-    const shown = lines && line && endLine && issue.rule !== 'secret'
-    return { source: name, ...issue, ...(shown && { frame: frameOf(lines, { line, column, endLine, endColumn }) }) }
-  })
+  return located
+    .sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0))
+    .map((issue) => {
+      const { line, column = 1, endLine = line, endColumn = column + 1 } = issue
+      const shown = line && endLine && issue.rule !== 'secret'
+      return { source: name, ...issue, ...(shown && { frame: frameOf(lines, { line, column, endLine, endColumn }) }) }
+    })
 }
 
 /** Works on one file's text. A file that cannot be read is a finding, so that the rest are still seen to. */

@@ -27,6 +27,17 @@ test('validate shows each finding in its line, and fails on an error', async () 
   expect(status).toBe(1)
 })
 
+test('a frame marks a wrong key, and the place inside Code', async () => {
+  const code =
+    'code:\n      colour: red\n      jsCode: |\n        const total = 1\n        return [{ total, more: totl }]'
+  const file = join(folder({ 'a.yaml': draft.replace(/httpRequest:\n.*/, code) }), 'a.yaml')
+  const { issues } = await app().invoke('workflow_check', { targets: [file] })
+  expect(issues.map(({ frame }) => frame)).toEqual([
+    '7 | colour: red\n  | ^^^^^^',
+    `10 | return [{ total, more: totl }]\n   | ${' '.repeat(23)}^^^^`,
+  ])
+})
+
 test('validate walks a folder, passes over other files and goes on after a broken one', async () => {
   const cwd = folder({
     'a.json': `\ufeff${sound.replaceAll('\n', '\r\n')}`,

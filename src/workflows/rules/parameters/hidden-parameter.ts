@@ -77,6 +77,7 @@ export const hiddenParameter: Rule = {
       report(value, `${problem} unless ${nearest.map(describe).join(' and ')}. Set that, or remove it.`, {
         severity: meant || nearest.some(({ key }) => key[0] === '/') ? 'warning' : 'error',
         fix,
+        onKey: true,
       })
     }
   },

@@ -4,7 +4,7 @@ import { setTo } from '../fixes.ts'
 import { isComputed } from '../literal.ts'
 import { versionAdvice } from '../nodes/versions.ts'
 import { type Report, type Rule, within } from '../rule.ts'
-import { didYouMean, listed, quote, spelling } from '../suggest.ts'
+import { closest, listed, quote, spelling } from '../suggest.ts'
 import type { Declared } from '../values.ts'
 import { offered } from './choices.ts'
 import { describe, unmet } from './conditions.ts'
@@ -22,6 +22,15 @@ function elsewhere({ view, property }: Declared, given: unknown): string {
   const home = view.declared.get(property.name)?.find((each) => choicesOf(each).some(({ value }) => value === given))
   const conditions = home ? unmet(home, view).filter(({ key }) => key[0] !== '@') : []
   return conditions.length > 0 ? ` It exists when ${conditions.map(describe).join(' and ')}.` : ''
+}
+
+/** A sentence for the choice whose value or action reads most alike: "sendMessage" is near "Send a message". */
+function nearest(given: unknown, choices: Choice[]): string {
+  const words = new Map(
+    choices.flatMap(({ value, action }) => [value, action ?? value].map((word) => [String(word), value])),
+  )
+  const near = typeof given === 'string' ? closest(given, words.keys()) : undefined
+  return near === undefined ? '' : ` Did you mean ${quote(words.get(near))}?`
 }
 
 /** The choices that a value should be among and is not. */
@@ -43,10 +52,7 @@ function checkChoice(value: Declared, at: number | undefined, catalog: Catalog, 
   const { property, node } = value
   const values = [...new Set(choices.map((choice) => String(choice.value)))]
   const meant = choiceMeant(given, choices)
-  const hint =
-    elsewhere(value, given) ||
-    versionAdvice(node, catalog) ||
-    (typeof given === 'string' ? didYouMean(given, values) : '')
+  const hint = elsewhere(value, given) || versionAdvice(node, catalog) || nearest(given, choices)
   const advice = meant === undefined ? `${hint} The choices are ${listed(values, 20)}.` : ` Use ${quote(meant)}.`
   const problem = `${property.name} cannot be ${isComputed(given) ? 'an expression' : quote(given)}.`
   report(at === undefined ? value : within(value, at), problem + advice, {

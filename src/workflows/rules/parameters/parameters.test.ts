@@ -73,7 +73,7 @@ testRule('invalid-choice', {
   invalid: {
     'an invented operation': [
       single('slack', { operation: 'sendMessage' }),
-      { severity: 'error', message: /choices are .*post/ },
+      { severity: 'error', message: /mean "post"\? The choices are/ },
     ],
     "another resource's operation": [single('slack', { operation: 'archive' }), /resource is "channel"/],
     'a computed operation': [single('slack', { operation: '={{ $json.op }}' }), /an expression/],

@@ -49,7 +49,7 @@ export const unknownParameter: Rule = {
     for (const { value, level } of parameters.ignored) {
       if (level.view.declared.has(String(value.key)) || isEmpty(value.value)) continue
       const [advice, fix] = diagnose(value, level, catalog)
-      report(value, `There is no parameter ${quote(value.key)} here, so n8n ignores it.${advice}`, { fix })
+      report(value, `There is no parameter ${quote(value.key)} here, so n8n ignores it.${advice}`, { fix, onKey: true })
     }
   },
 }
