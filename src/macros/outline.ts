@@ -31,15 +31,22 @@ export const outlineOf = (macro: Macro): Outline => new Map(placeSteps(macro.ste
 
 export const loopsAround = ({ parents }: Placed): Step[] => parents.filter(isLoop)
 
+const parsed = new WeakMap<Step, { before: Expression[]; each: Expression[] }>()
+
 /** What a step works out before it starts, and what a loop works out in each iteration. */
 export function expressionsOf(step: Step): { before: Expression[]; each: Expression[] } {
+  const known = parsed.get(step)
+  if (known) return known
   const conditions = conditionsOf(step).map(readCondition)
   const before = expressionsIn([step.args, step.value, step.for, step.range])
   const each = expressionsIn(step.collect)
-  return 'while' in step ? { before, each: [...conditions, ...each] } : { before: [...conditions, ...before], each }
+  const found =
+    'while' in step ? { before, each: [...conditions, ...each] } : { before: [...conditions, ...before], each }
+  parsed.set(step, found)
+  return found
 }
 
-export const stepsRead = (expressions: Expression[]): string[] =>
+const stepsRead = (expressions: Expression[]): string[] =>
   expressions.flatMap(({ reads }) => reads.flatMap(([root, id]) => (root === 'steps' && id ? [String(id)] : [])))
 
 /** Each step's siblings that must end first. What a nested step needs from outside, its container needs. */

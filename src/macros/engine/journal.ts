@@ -46,7 +46,13 @@ export class Journal {
     const whole = JSON.stringify(entry)
     const { key, args, result, error } = this.#keep(entry, whole)
     const shown = JSON.stringify({ ...entry, ...this.hide({ args, result, error }) })
-    const row = { key, shown, whole: shown === whole ? undefined : whole, first }
+    const row = {
+      key,
+      shown,
+      whole: shown === whole ? undefined : whole,
+      first,
+      ends: key !== '' && entry.ms !== undefined,
+    }
     return stored(() => this.#store.write(this.#runId, row))
   }
 

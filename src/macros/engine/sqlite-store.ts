@@ -1,6 +1,6 @@
 import { hostname } from 'node:os'
 import type { Scope } from '../../core/services.ts'
-import { type Database, tables } from '../../platform/database.ts'
+import { type Database, type SqlValue, tables } from '../../platform/database.ts'
 import { macroSettings } from '../settings.ts'
 import type { Macros, Row, Run, RunFilter, RunStore } from './run.ts'
 
@@ -12,16 +12,24 @@ const runTables = tables('runs', [
    CREATE INDEX runs_by_start ON runs (started);
    CREATE TABLE run_macros (run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE, macros TEXT NOT NULL);
    CREATE TABLE run_steps (
-     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, key TEXT NOT NULL, shown TEXT NOT NULL, whole TEXT,
-     UNIQUE (run, key));`,
+     run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, key TEXT NOT NULL, began INTEGER NOT NULL,
+     shown TEXT NOT NULL, whole TEXT, PRIMARY KEY (run, key)) WITHOUT ROWID;`,
 ])
 
 const numbered = '(SELECT n FROM runs WHERE id = ?)'
+
+const writing = (rows: number) =>
+  `INSERT INTO run_steps VALUES ${Array(rows).fill(`(${numbered}, ?, ?, ?, ?)`)}
+   ON CONFLICT DO UPDATE SET shown = excluded.shown, whole = excluded.whole`
+const [writeOne, writeTwo] = [writing(1), writing(2)]
 
 /** Besides the journal it keeps which process has each run, so that any other can tell a dead one. */
 export class SqliteStore implements RunStore {
   readonly #database: Database
   readonly #keptMs: number
+  #held?: SqlValue[]
+  #flusher?: NodeJS.Immediate
+  #began = 0
 
   constructor(scope: Scope) {
     this.#database = scope.use(runTables)
@@ -51,6 +59,7 @@ export class SqliteStore implements RunStore {
   }
 
   update(run: Run): void {
+    this.#flush()
     const sql = 'UPDATE runs SET status = ?, run = ? WHERE id = ? AND turn = ?'
     this.#database.run(sql, run.status, JSON.stringify(run), run.runId, run.turn)
   }
@@ -71,30 +80,49 @@ export class SqliteStore implements RunStore {
     return this.#database.all<{ run: string }>(sql, macro, status, limit, offset).map((row) => JSON.parse(row.run))
   }
 
-  write(runId: string, { key, shown, whole }: Row): void {
-    this.#database.run(
-      `INSERT INTO run_steps VALUES (${numbered}, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET shown = excluded.shown, whole = excluded.whole`,
-      ...[runId, key, shown, whole],
-    )
+  /** A commit is most of a step's cost, so a step's end shares one with the next step's start, if that comes at once. */
+  write(runId: string, { key, shown, whole, ends }: Row): void {
+    this.#began = Math.max(this.#began + 1, Date.now() * 1000)
+    const values = [runId, key, this.#began, shown, whole]
+    if (this.#held || !ends) {
+      this.#database.run(this.#held ? writeTwo : writeOne, ...(this.#held ?? []), ...values)
+      this.#held = undefined
+    } else {
+      this.#held = values
+      this.#flusher ??= setImmediate(() => {
+        this.#flusher = undefined
+        try {
+          this.#flush()
+        } catch {
+          // It is still held, so the run's next use of the store meets the same fault.
+        }
+      })
+    }
+  }
+
+  #flush(): void {
+    if (this.#held) this.#database.run(writeOne, ...this.#held)
+    this.#held = undefined
   }
 
   read(runId: string, key: string, part: 'shown' | 'whole'): string | undefined {
+    this.#flush()
     const sql = `SELECT coalesce(${part}, shown) AS json FROM run_steps WHERE run = ${numbered} AND key = ?`
     return this.#database.get<{ json: string }>(sql, runId, key)?.json
   }
 
   trace(runId: string, { offset, limit }: { offset: number; limit: number }) {
+    this.#flush()
     const steps = `FROM run_steps WHERE run = ${numbered} AND key > ''`
-    const page = `SELECT shown FROM run_steps WHERE rowid IN (SELECT rowid ${steps} ORDER BY rowid LIMIT ? OFFSET ?)
-                  ORDER BY rowid`
+    const page = `SELECT shown ${steps} AND key IN (SELECT key ${steps} ORDER BY began LIMIT ? OFFSET ?) ORDER BY began`
     return {
       total: this.#database.get<{ total: number }>(`SELECT count(*) AS total ${steps}`, runId)?.total ?? 0,
-      rows: this.#database.all<{ shown: string }>(page, runId, limit, offset).map(({ shown }) => shown),
+      rows: this.#database.all<{ shown: string }>(page, runId, runId, limit, offset).map(({ shown }) => shown),
     }
   }
 
   forgetSecrets(runId: string): void {
+    this.#flush()
     this.#database.run(`UPDATE run_steps SET whole = NULL WHERE run = ${numbered} AND whole IS NOT NULL`, runId)
   }
 

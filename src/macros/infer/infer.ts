@@ -8,7 +8,7 @@ import { isMedia } from '../reply.ts'
 import { writeReference } from '../values/syntax.ts'
 import { type LinkedCall, Linker } from './link.ts'
 import { foldLoops, type Loop } from './loops.ts'
-import { sourcesIn, valueIn } from './source.ts'
+import { leavesOf, sourcesIn, valueIn } from './source.ts'
 import { likelyInputs, whatVaries } from './vary.ts'
 import { StepWriter } from './write.ts'
 
@@ -96,6 +96,13 @@ function bestPart(call: RecordedCall): string {
   return typeof outputs === 'string' || (values.length === 1 && values[0] === text) ? 'text' : 'outputs'
 }
 
+/** A write whose answer repeats what it was given and holds no number, such as an id, has nothing to tell. */
+function onlyConfirms(call: RecordedCall): boolean {
+  const text = String(valueIn(call, ['text']))
+  const rest = leavesOf(call.args).reduce((left, { leaf }) => left.replaceAll(String(leaf), ''), text)
+  return !call.readOnly && bestPart(call) === 'text' && /^[\p{L} .,:]{0,40}$/u.test(rest)
+}
+
 export function infer(recording: Recorded, wishes: Wishes, second?: Recorded) {
   const calls = chosenCalls(recording, wishes.steps)
   const given = asRecorded(wishes.inputs ?? {}, recording)
@@ -130,6 +137,10 @@ export function infer(recording: Recorded, wishes: Wishes, second?: Recorded) {
     if ('rounds' in item && reads && wishes.mode !== 'sequential') step.parallel = 4
     for (const [offset, call] of callsOf(item).entries()) {
       if (!isWanted(call) && call !== callsOf(folded.at(-1) ?? item).at(-1)) continue
+      if ('rounds' in item && onlyConfirms(call)) {
+        outputs[`${writer.ids.get(call)}_count`] = `{{ steps.${step.id}.outputs | length }}`
+        continue
+      }
       const rest = 'rounds' in item ? `[*].${writer.collect(item, offset, bestPart(call))}` : ''
       outputs[writer.ids.get(call) ?? step.id] =
         writeReference(['steps', step.id, rest ? 'outputs' : bestPart(call)]) + rest

@@ -38,7 +38,7 @@ export interface Start {
 }
 
 /** Far below Temporal's limit of 51,200 events, so that a worker that takes over has little to replay. */
-const maxHistory = 1500
+const maxHistory = 1000
 
 export async function macroRun(start: Start): Promise<void> {
   const { run, macro, plan, state = [] } = start

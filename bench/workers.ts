@@ -1,0 +1,43 @@
+import { createRuntime } from '../src/app/app.ts'
+import { localCaller } from '../src/core/caller.ts'
+import { temporalServer, workerProcess } from '../test/temporal.ts'
+import { cliPath, echo, homeWith, newFolder, reference, timed } from './macros/setup.ts'
+
+const clients = 16
+const seconds = 12
+
+const steps = [echo('a', 'Hello'), echo('b', '@a.text'), echo('c', '@b.text')]
+
+/** Sixteen callers, each starting a three-step run as soon as its last has ended. */
+async function measure(label: string, settings: object, workers: number) {
+  const config = { mcpServers: { all: reference('everything', 'stdio') }, ...settings }
+  const home = homeWith(config, { three: { steps, outputs: { text: '@c.text' } } })
+  const started = await Promise.all(Array.from({ length: workers }, () => workerProcess(cliPath, home)))
+  const runtime = createRuntime({ home })
+  const load = async (ms: number) => {
+    let runs = 0
+    const until = performance.now() + ms
+    const client = async () => {
+      for (; performance.now() < until; runs++) {
+        const reply = await runtime.invoke('macro_run', { id: 'three' }, { caller: localCaller('person', 'bench') })
+        if ((reply as { status: string }).status !== 'success') throw new Error(JSON.stringify(reply))
+      }
+    }
+    const spent = await timed(() => Promise.all(Array.from({ length: clients }, client)))
+    return (runs / spent) * 1000
+  }
+  await load(3000)
+  console.log(`${label}: ${(await load(seconds * 1000)).toFixed(1)} runs a second`)
+  await Promise.all([runtime.close(), ...started.map(({ end }) => end())])
+}
+
+await measure('Embedded', {}, 0)
+const { address, stop } = await temporalServer()
+try {
+  for (const workers of [1, 2]) {
+    const settings = { temporalAddress: address, temporalQueue: `bench-${workers}`, runStore: newFolder() }
+    await measure(`Temporal, workers: ${workers}`, settings, workers)
+  }
+} finally {
+  await stop()
+}
