@@ -1,4 +1,5 @@
 import { blocksOf, conditionsOf, isLoop, type Macro, type Step } from './format.ts'
+import { perObject } from './memo.ts'
 import { type Expression, expressionsIn, readCondition } from './values/syntax.ts'
 
 /** A step, and what encloses it from the outside in. */
@@ -27,24 +28,19 @@ export function placeSteps(block: Step[], parents: Step[] = [], blockAt: Placed[
 
 export type Outline = Map<string, Placed>
 
-export const outlineOf = (macro: Macro): Outline => new Map(placeSteps(macro.steps).map((each) => [each.step.id, each]))
+export const outlineOf = perObject(
+  (macro: Macro): Outline => new Map(placeSteps(macro.steps).map((each) => [each.step.id, each])),
+)
 
 export const loopsAround = ({ parents }: Placed): Step[] => parents.filter(isLoop)
 
-const parsed = new WeakMap<Step, { before: Expression[]; each: Expression[] }>()
-
 /** What a step works out before it starts, and what a loop works out in each iteration. */
-export function expressionsOf(step: Step): { before: Expression[]; each: Expression[] } {
-  const known = parsed.get(step)
-  if (known) return known
+export const expressionsOf = perObject((step: Step): { before: Expression[]; each: Expression[] } => {
   const conditions = conditionsOf(step).map(readCondition)
   const before = expressionsIn([step.args, step.value, step.for, step.range])
   const each = expressionsIn(step.collect)
-  const found =
-    'while' in step ? { before, each: [...conditions, ...each] } : { before: [...conditions, ...before], each }
-  parsed.set(step, found)
-  return found
-}
+  return 'while' in step ? { before, each: [...conditions, ...each] } : { before: [...conditions, ...before], each }
+})
 
 const stepsRead = (expressions: Expression[]): string[] =>
   expressions.flatMap(({ reads }) => reads.flatMap(([root, id]) => (root === 'steps' && id ? [String(id)] : [])))

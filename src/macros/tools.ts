@@ -6,7 +6,7 @@ import { type MacroFile, macroFiles } from './files.ts'
 import { inputSchemaOf } from './format.ts'
 import { grantedAmong } from './grants.ts'
 import { toolPrefix } from './names.ts'
-import { placeSteps } from './outline.ts'
+import { outlineOf } from './outline.ts'
 import { contentOf, wentWrong } from './reply.ts'
 import { forbiddenTool, startRun } from './runs/start.ts'
 
@@ -14,7 +14,7 @@ import { forbiddenTool, startRun } from './runs/start.ts'
 async function toolFor({ id, macro }: MacroFile, context: Context): Promise<Operation> {
   const macros = macro ? Object.values(savedWithCalled(id, macro, context)) : []
   const tools = await toolsOf(
-    macros.flatMap(({ steps }) => placeSteps(steps)),
+    macros.flatMap((each) => [...outlineOf(each).values()]),
     context,
   )
   const effects = [...tools.values()].map((tool) => (typeof tool === 'string' ? 'destructive' : tool.effect))

@@ -2,8 +2,9 @@ import { z } from 'zod'
 import { messageOf } from '../../core/errors.ts'
 import type { Context, Operation } from '../../core/operation.ts'
 import { inputSchemaOf, type Macro } from '../format.ts'
+import { perObject } from '../memo.ts'
 import { toolPrefix } from '../names.ts'
-import { expressionsOf, type Placed, placeSteps } from '../outline.ts'
+import { expressionsOf, outlineOf, type Placed } from '../outline.ts'
 import type { Issue } from '../shapes.ts'
 import { expressionsIn, isLiteral, isRecord, writeReference } from '../values/syntax.ts'
 import { issueAt } from './structure.ts'
@@ -18,8 +19,10 @@ interface ObjectSchema {
 export const startsRuns = (tool: string): boolean =>
   tool.startsWith(toolPrefix) || ['macro_run', 'run_resume', 'worker'].includes(tool)
 
-export const schemaOf = (operation: Operation): Record<string, unknown> =>
-  operation.tool?.inputSchema ?? z.toJSONSchema(operation.input, { io: 'input', unrepresentable: 'any' })
+export const schemaOf = perObject(
+  (operation: Operation): Record<string, unknown> =>
+    operation.tool?.inputSchema ?? z.toJSONSchema(operation.input, { io: 'input', unrepresentable: 'any' }),
+)
 
 function checkArguments(
   placed: Placed,
@@ -55,7 +58,7 @@ export async function checkTools(
   context: Context,
   elsewhere = false,
 ): Promise<Issue[]> {
-  const steps = placeSteps(macro.steps)
+  const steps = [...outlineOf(macro).values()]
   const tools = await toolsOf(steps, context)
   const outputs = new Map<string, string[]>()
   const issues = steps.flatMap((placed) => {

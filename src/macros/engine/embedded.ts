@@ -45,10 +45,12 @@ class EmbeddedEngine implements Engine {
     const stop = new AbortController()
     setMaxListeners(0, stop.signal)
     const beat = setInterval(() => this.store.beat(run) || stop.abort(), beatMs)
-    const ended = this.#execute(run, macros, context, stop).finally(() => {
-      clearInterval(beat)
-      this.#active.delete(run.runId)
-    })
+    const ended = this.store
+      .logging(run, () => this.#execute(run, macros, context, stop))
+      .finally(() => {
+        clearInterval(beat)
+        this.#active.delete(run.runId)
+      })
     ended.catch((error) => context.options.logger?.error(messageOf(error), { runId: run.runId }))
     this.#active.set(run.runId, { stop, ended })
   }

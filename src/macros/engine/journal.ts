@@ -16,11 +16,20 @@ async function stored<T>(work: () => T | Promise<T>): Promise<T> {
   }
 }
 
+/** For a value and its redacted copy, which has the same shape. */
+function isSame(value: unknown, copy: unknown): boolean {
+  if (typeof value !== 'object' || value === null || typeof copy !== 'object') return value === copy
+  for (const key in value) if (!isSame(value[key as never], copy?.[key as never])) return false
+  return true
+}
+
 /** One run's entries. What a trace shows never holds a secret; the whole entry is kept for later steps to read. */
 export class Journal {
   readonly #store: RunStore
   readonly #runId: string
   readonly #cache = new LRUCache<string, Entry>({ max: 500, maxSize: cacheLength })
+  /** A call is written at its start and at its end, and its arguments need one look. */
+  #plainArgs: unknown
   /** Values that the macro declares secret, whatever they look like. */
   secrets: string[] = []
 
@@ -43,17 +52,17 @@ export class Journal {
   }
 
   write(entry: Entry, first = false): Promise<void> {
-    const whole = JSON.stringify(entry)
-    const { key, args, result, error } = this.#keep(entry, whole)
-    const shown = JSON.stringify({ ...entry, ...this.hide({ args, result, error }) })
-    const row = {
-      key,
-      shown,
-      whole: shown === whole ? undefined : whole,
-      first,
-      ends: key !== '' && entry.ms !== undefined,
-    }
-    return stored(() => this.#store.write(this.#runId, row))
+    const json = JSON.stringify(entry)
+    const { key, args, result, error } = entry
+    const isPlain = (args === this.#plainArgs || this.#isPlain(args)) && this.#isPlain(result) && this.#isPlain(error)
+    if (isPlain) this.#plainArgs = args
+    this.#keep(entry, json)
+    const shown = isPlain ? json : JSON.stringify({ ...entry, ...this.hide({ args, result, error }) })
+    return stored(() => this.#store.write(this.#runId, { key, shown, whole: isPlain ? undefined : json, first }))
+  }
+
+  #isPlain(value: unknown): boolean {
+    return value === undefined || isSame(value, this.hide(value))
   }
 
   hide<T>(value: T): T {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { FlowjigError, GuardError } from '../../core/errors.ts'
 import { conditionsOf, inputParserOf, type Macro, type Step } from '../format.ts'
+import { perObject } from '../memo.ts'
 import { isRecord } from '../values/syntax.ts'
 import type { Place } from './interpreter.ts'
 import type { Reader } from './reader.ts'
@@ -10,13 +11,13 @@ export const maxDepth = 16
 
 export const iterationLimit = (step: Step): number => step.max_iterations ?? ('while' in step ? 1000 : 100_000)
 
-const parsers = new WeakMap<Macro, z.ZodType>()
+const parserOf = perObject(inputParserOf)
 
 /** The inputs with their defaults filled in. */
 export function readInputs(id: string, macro: Macro, given: unknown): Record<string, unknown> {
-  const parser = parsers.get(macro) ?? inputParserOf(macro)
-  parsers.set(macro, parser)
-  const parsed = parser.safeParse(given, { error: ({ input }) => (input === undefined ? 'Required' : undefined) })
+  const parsed = parserOf(macro).safeParse(given, {
+    error: ({ input }) => (input === undefined ? 'Required' : undefined),
+  })
   if (parsed.success) return parsed.data as Record<string, unknown>
   const known = Object.keys(macro.inputs ?? {}).join(', ') || 'nothing'
   throw new GuardError(`Wrong input for the macro ${id}, which takes ${known}:\n${z.prettifyError(parsed.error)}`)

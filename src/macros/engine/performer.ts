@@ -76,7 +76,7 @@ export class Performer {
       if (task.do === 'close') return await this.#close(step, place, earlier ?? entry, task)
       if (task.do === 'open')
         return await this.#open(step, place, earlier?.status === 'running' ? earlier : entry, first)
-      if (step.tool) return await this.#call(step, place, { ...entry, attempt }, earlier, signal)
+      if (step.tool) return await this.#call(step, place, Object.assign(entry, { attempt }), earlier, signal)
       const result = await this.#reader.resolve(iteration ? step.collect : step.value, place, 'use')
       return await this.#end(entry, { status: 'success', result }, first)
     } catch (error) {
@@ -177,7 +177,7 @@ export class Performer {
   }
 
   async #end(entry: Entry, ending: Partial<Entry>, first: boolean): Promise<Outcome> {
-    const ended = { ...entry, ...ending, ms: Date.now() - entry.startedAt }
+    const ended = Object.assign(entry, ending, { ms: Date.now() - entry.startedAt })
     await this.#journal.write(ended, first)
     return this.#outcomeOf(ended)
   }

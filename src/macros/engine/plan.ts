@@ -1,4 +1,5 @@
 import { blocksOf, isLoop, type Macro, type Step } from '../format.ts'
+import { perObject } from '../memo.ts'
 import { inOrder, needsOf, outlineOf } from '../outline.ts'
 
 /** All that the interpreter knows of a step. It holds no argument, so it may stand in Temporal's history. */
@@ -32,7 +33,7 @@ function kindOf(step: Step): PlannedStep['kind'] {
   return blocksOf(step).length > 0 ? 'branch' : 'call'
 }
 
-function planMacro(macro: Macro): Block {
+const planMacro = perObject((macro: Macro): Block => {
   const needs = needsOf(outlineOf(macro))
   const listed = new Map(macro.phases?.flatMap((ids, phase) => ids.map((id) => [id, phase])))
 
@@ -61,7 +62,7 @@ function planMacro(macro: Macro): Block {
     return phases.filter(Boolean)
   }
   return planBlock(macro.steps)
-}
+})
 
 export const planOf = (macros: Record<string, Macro>): Plan =>
   Object.fromEntries(

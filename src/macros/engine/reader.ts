@@ -1,5 +1,6 @@
 import type { ToolResult } from '../../core/tool.ts'
-import { blocksOf, isLoop, type Step } from '../format.ts'
+import { blocksOf, isLoop, type Macro, type Step } from '../format.ts'
+import { perObject } from '../memo.ts'
 import { loopsAround, type Outline, outlineOf, type Placed } from '../outline.ts'
 import { evaluate, holds, missing, type Variables, valueAt } from '../values/evaluate.ts'
 import type { Jinja } from '../values/jinja.ts'
@@ -15,17 +16,20 @@ export class Unknown extends Error {}
 /** What becomes of a string whose value is not there: an error, itself in a dry run, or null among outputs. */
 type Purpose = 'use' | 'show' | 'return'
 
+const parsedIn = perObject((_: Macro) => new Map<string, Expression | undefined>())
+
 /** Works out a macro's values from the journal. It loads only the results that a value reads. */
 export class Reader {
   readonly #journal: Journal
   readonly #jinja: Jinja
   readonly #outlines: Map<string, Outline>
-  readonly #expressions = new Map<string, Expression | undefined>()
+  readonly #expressions: Map<string, Expression | undefined>
   readonly #parts = new WeakMap<Entry, Map<string, unknown>>()
 
   constructor(macros: Macros, journal: Journal, jinja: Jinja) {
     this.#journal = journal
     this.#jinja = jinja
+    this.#expressions = parsedIn(Object.values(macros)[0] as Macro)
     this.#outlines = new Map(Object.entries(macros).map(([id, macro]) => [id, outlineOf(macro)]))
   }
 
@@ -81,7 +85,8 @@ export class Reader {
       else if (root === 'loop') variables.loop[name] = await this.#loopVariable(String(name), place)
       else {
         const status = await this.#part(String(name), 'status', place)
-        steps[name] = { ...steps[name], status, [part]: await this.#part(String(name), String(part), place) }
+        steps[name] ??= { status }
+        steps[name][part] = await this.#part(String(name), String(part), place)
       }
     }
     return variables

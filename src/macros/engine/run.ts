@@ -61,8 +61,6 @@ export interface Row {
   whole?: string
   /** Whether this key is written for the first time. */
   first: boolean
-  /** Whether it records a step's end. */
-  ends: boolean
 }
 
 type Soon<T> = T | Promise<T>

@@ -1,3 +1,4 @@
+import { perObject } from '../memo.ts'
 import type { RecordedCall } from '../record/recordings.ts'
 import { valueAt } from '../values/evaluate.ts'
 import { basename, lineForm, linesOf, stem } from '../values/filters.ts'
@@ -47,11 +48,10 @@ export const sourcesIn = (value: unknown): Source[] =>
     leaf instanceof Link ? leaf.pieces.filter((piece) => typeof piece !== 'string') : [],
   )
 
-const parts = new WeakMap<RecordedCall, Map<string, unknown>>()
+const partsOf = perObject((_: RecordedCall) => new Map<string, unknown>())
 
 function remembered<T>(call: RecordedCall, key: string, workOut: () => T): T {
-  const known = parts.get(call) ?? new Map<string, unknown>()
-  parts.set(call, known)
+  const known = partsOf(call)
   if (!known.has(key)) known.set(key, workOut())
   return known.get(key) as T
 }

@@ -1,0 +1,52 @@
+import { appendFileSync, closeSync, mkdirSync, openSync, readSync, rmSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
+
+export interface Logged {
+  key: string
+  /** Orders the steps by their start. */
+  began: number
+  shown: string
+  whole?: string
+}
+
+/**
+ * Where a run under way writes its entries, since a commit to SQLite costs as much as a call of a quick tool. An
+ * append outlives a killed process just as a commit does. Fields are JSON or keys, so hold no tab or line break.
+ */
+export class StepLog {
+  readonly #file: number
+
+  constructor(path: string) {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    this.#file = openSync(path, 'a', 0o600)
+  }
+
+  append({ key, began, shown, whole = '' }: Logged): void {
+    appendFileSync(this.#file, `${key}\t${began}\t${shown}\t${whole}\n`)
+  }
+
+  close(): void {
+    closeSync(this.#file)
+  }
+}
+
+export const logLength = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0
+
+/** The latest entry for each key from this byte on, and where the last whole line ends. */
+export function readLog(path: string, from: number): { entries: Logged[]; end: number } {
+  const bytes = Buffer.allocUnsafe(Math.max(0, logLength(path) - from))
+  if (bytes.length === 0) return { entries: [], end: from }
+  const file = openSync(path, 'r')
+  const read = bytes.subarray(0, readSync(file, bytes, { position: from }))
+  closeSync(file)
+  const latest = new Map<string, Logged>()
+  let start = 0
+  for (let end = read.indexOf('\n'); end >= 0; end = read.indexOf('\n', start)) {
+    const [key = '', began, shown = '', whole] = read.toString('utf8', start, end).split('\t')
+    latest.set(key, { key, began: latest.get(key)?.began ?? Number(began), shown, whole: whole || undefined })
+    start = end + 1
+  }
+  return { entries: [...latest.values()], end: from + start }
+}
+
+export const removeLog = (path: string): void => rmSync(path, { force: true })
