@@ -12,6 +12,12 @@ const { values: flags } = parseArgs({
 const env = run.homeWith({ everything: { ...run.everything, prefix: false } })
 const passThrough = run.program(import.meta.resolve('./gateway/pass-through.ts'))
 
+/** The least that any gateway in Node can add: one more process on the way. */
+const copyBytes = `
+  const child = require('child_process').spawn(process.execPath, process.argv.slice(1))
+  process.stdin.pipe(child.stdin)
+  child.stdout.pipe(process.stdout)`
+
 async function mcpProxy(peers: string): Promise<Client> {
   const port = String(await getPort({ host: '127.0.0.1' }))
   const proxy = join(peers, 'node_modules', 'mcp-proxy', 'dist', 'bin', 'mcp-proxy.mjs')
@@ -73,6 +79,7 @@ await compare(
   {
     direct: await run.overStdio(run.everything.args),
     'SDK pass-through': await run.overStdio(passThrough),
+    'bytes copied unread': await run.overStdio(['-e', copyBytes, '--', ...run.everything.args]),
     Flowjig: await run.overStdio([run.cli, 'mcp'], env),
     'Flowjig, 2026 host': await run.overStdio([run.cli, 'mcp'], env, true),
   },

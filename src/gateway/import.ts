@@ -44,6 +44,7 @@ function fileIn(path: string): string {
 
 /** Hosts allow comments and trailing commas, and a README gives its snippet in a code fence. */
 function serversIn(text: string, source: string): Payload | undefined {
+  if (!text.trim()) return undefined
   const errors: ParseError[] = []
   const json = text.trim().replace(/^```\w*\s([\s\S]*)```$/, '$1')
   const config = parse(json, errors, { allowTrailingComma: true })
@@ -140,6 +141,6 @@ export function importApproval(request: Request, scope: Scope): Approval | undef
 export async function runImport(request: Request, context: Context) {
   const { entries, skipped } = planImport(request, context)
   const imported = Object.entries(entries).map(([name, entry]) => ({ name, target: describeEntry(entry) }))
-  if (!request.dryRun && imported.length > 0) await store(context, { ...readEntries(context), ...entries })
+  if (!request.dryRun && imported.length > 0) await store(context, (existing) => ({ ...existing, ...entries }))
   return { dryRun: request.dryRun, imported, skipped }
 }

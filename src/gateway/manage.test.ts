@@ -77,6 +77,17 @@ test('Flowjig knows itself behind any command and at its own address, and accept
   expect((await add('team', await at(other))).state).toBe('connected')
 })
 
+test('upstreams that are added at once are all kept', async () => {
+  const env = { FLOWJIG_HOME: homeWith({}) }
+  await Promise.all(['a', 'b', 'c', 'd'].map((name) => cli(['upstream', 'add', name, 'no-such-command'], { env })))
+  expect(Object.keys(stored(env.FLOWJIG_HOME)).sort()).toEqual(['a', 'b', 'c', 'd'])
+})
+
+test('a search finds the tools of an upstream that is slow to start', async () => {
+  const { invoke } = app({ home: homeWith({ e: everythingServer() }, { upstreamWaitMs: 0 }) })
+  expect((await invoke('upstream_search', { query: 'echo', limit: 1 })).tools).toMatchObject([{ name: 'e__echo' }])
+})
+
 test('a list shows no secret', async () => {
   const home = homeWith({
     a: { command: 'x', args: ['--api-key', 'opensesame', 'postgres://me:opensesame@db/x'], env: { K: 'opensesame' } },

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
-import { isAbsolute } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import { FlowjigError, GuardError, messageOf } from '../core/errors.ts'
 import type { Context } from '../core/operation.ts'
 import { hasRole } from '../core/permission.ts'
 import { updateConfig } from '../platform/config.ts'
+import { database } from '../platform/database.ts'
 import { describeEntry, type Entry, parseEntry, readEntries, resolveEntry, transportOf } from './config.ts'
 import { removeKeptFiles } from './files.ts'
 import { allLists } from './lists.ts'
@@ -24,13 +25,16 @@ export function admit(name: string, written: unknown, folder = process.cwd()): E
   const entry = parseEntry(written)
   if (startsFlowjig(entry)) throw new GuardError('Flowjig cannot be its own upstream.')
   // Hosts start Flowjig in a folder of their choosing, where a relative path would lead nowhere.
-  const isRelative = (word = '') => /[\\/.]/.test(word) && !isAbsolute(word) && existsSync(`${folder}/${word}`)
+  const isRelative = (word = '') => /[\\/.]/.test(word) && !isAbsolute(word) && existsSync(join(folder, word))
   const needsFolder = entry.command && !entry.cwd && [entry.command, ...(entry.args ?? [])].some(isRelative)
   return needsFolder ? { ...entry, cwd: folder } : entry
 }
 
-export async function store(context: Context, mcpServers: Record<string, unknown>): Promise<void> {
-  updateConfig(context, { mcpServers })
+type Entries = Record<string, unknown>
+
+/** Under the database's write lock, so that two processes which add at once lose neither entry. */
+export async function store(context: Context, change: (entries: Entries) => Entries): Promise<void> {
+  context.use(database).transaction(() => updateConfig(context, { mcpServers: change(readEntries(context)) }))
   await (await context.use(upstreams)).sync()
 }
 
@@ -94,18 +98,17 @@ export function entryFrom({ name, ...given }: { name: string } & Record<string, 
 }
 
 export async function add(name: string, entry: Entry, context: Context): Promise<Status[]> {
-  const entries = readEntries(context)
-  if (Object.hasOwn(entries, name)) {
+  await store(context, (entries) => {
+    if (!Object.hasOwn(entries, name)) return { ...entries, [name]: entry }
     throw new FlowjigError('conflict', `There is already an upstream ${name}. Remove it first, or choose another name.`)
-  }
-  await store(context, { ...entries, [name]: entry })
+  })
   return check(name, context)
 }
 
 export async function remove(name: string, context: Context): Promise<void> {
-  const entries = Object.entries(readEntries(context))
-  if (!entries.some(([each]) => each === name)) (await context.use(upstreams)).named(name)
-  await store(context, Object.fromEntries(entries.filter(([each]) => each !== name)))
+  // This throws the error that names the upstreams that there are.
+  if (!Object.hasOwn(readEntries(context), name)) (await context.use(upstreams)).named(name)
+  await store(context, ({ [name]: _, ...rest }) => rest)
   removeKeptFiles(context, name)
 }
 

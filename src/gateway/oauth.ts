@@ -16,7 +16,7 @@ import type { Context } from '../core/operation.ts'
 import type { Scope } from '../core/services.ts'
 import type { Entry } from './config.ts'
 import { keptFile } from './files.ts'
-import { abortable } from './waits.ts'
+import { abortable, withDeadline } from './waits.ts'
 
 interface SignIn {
   redirectUrl: string
@@ -131,14 +131,13 @@ export async function signIn(context: Context, name: string, target: Entry): Pro
     ...providerFor(target, store, (url) => context.progress(`Open this address to sign in to ${name}:\n${url}`)),
     state: () => state,
   }
-  const signal = AbortSignal.any([AbortSignal.timeout(signInMs), ...(context.signal ? [context.signal] : [])])
   try {
-    const challenge = await fetch(serverUrl, { headers, signal, redirect: 'manual' })
+    const challenge = await fetch(serverUrl, { headers, signal: context.signal, redirect: 'manual' })
     await challenge.body?.cancel()
     const { resourceMetadataUrl, scope } = extractWWWAuthenticateParams(challenge)
     const flow = { serverUrl, resourceMetadataUrl, scope: oauth?.scope ?? scope }
     await auth(provider, flow)
-    const query = await abortable(returned, signal)
+    const query = await withDeadline(signInMs, context.signal, (signal) => abortable(returned, signal))
     const authorizationCode = query.get('code')
     if (!authorizationCode)
       throw new Error(query.get('error_description') ?? query.get('error') ?? 'No code came back.')

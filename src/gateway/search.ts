@@ -4,6 +4,7 @@ import { service } from '../core/services.ts'
 import type { RawTool, ToolListing } from '../core/tool.ts'
 import { SearchIndex } from '../platform/search.ts'
 import { upstreams } from './service.ts'
+import { abortable } from './waits.ts'
 
 /** By the list of tools that each was made from, which stays the same array until a tool changes. */
 const indexes = service(() => new WeakMap<RawTool[], SearchIndex>())
@@ -21,9 +22,13 @@ function indexOf(tools: RawTool[]): SearchIndex {
   return index
 }
 
+interface Search {
+  query: string
+  limit: number
+}
+
 /** Without a query, the first tools in order. */
-export async function searchTools({ query, limit }: { query: string; limit: number }, context: Context) {
-  const tools = await (await context.use(upstreams)).tools()
+function search(tools: RawTool[], { query, limit }: Search, context: Context): ToolListing[] {
   const allowed = (tool?: RawTool) => tool !== undefined && mayCall(context.caller, tool)
   if (!query.trim())
     return tools
@@ -34,4 +39,11 @@ export async function searchTools({ query, limit }: { query: string; limit: numb
   context.use(indexes).set(tools, index)
   const hits = index.search(query, { limit, filter: (id) => allowed(tools[Number(id)]) })
   return hits.map(({ id }) => tools[Number(id)]?.tool as ToolListing)
+}
+
+/** A slow upstream is waited for only when the others have nothing that fits. */
+export async function searchTools(wanted: Search, context: Context): Promise<ToolListing[]> {
+  const all = await context.use(upstreams)
+  const found = search(await all.tools(), wanted, context)
+  return found.length > 0 ? found : search(await abortable(all.tools(true), context.signal), wanted, context)
 }

@@ -186,6 +186,16 @@ test('the prefix can be dropped, and a tool that is filtered out can be neither 
   }
 })
 
+test('an upstream without a prefix cannot take the name of another’s tool', async () => {
+  const first = { ...probeServer({ PROBE_NAME: 'first', PROBE_ALIAS: 'second__search' }), prefix: false }
+  const host = await gatewayClient(
+    homeWith({ first, second: { ...probeServer({ PROBE_NAME: 'second' }), prefix: false } }, patient),
+  )
+  const names = (await host.tools()).filter((name) => /^(\w+__)?search$/.test(name))
+  expect(names).toEqual(['search', 'first__second__search', 'second__search'])
+  expect(await Promise.all(names.map((name) => host.text(name)))).toEqual(['first', 'first', 'second'])
+})
+
 test('in search mode hundreds of tools cost two, and read-only still holds', async () => {
   const servers = { e: everythingServer(), p: probeServer({ PROBE_TOOLS: '450', PROBE_NAME: 'p' }) }
   const home = homeWith(servers, { ...patient, upstreamTools: 'search' })

@@ -11,7 +11,7 @@ import { Undelivered } from './links/link.ts'
 import { allLists, type ListKind, Lists, listKinds } from './lists.ts'
 import { listedName, matchesAny } from './names.ts'
 import { isObject } from './rpc/wire.ts'
-import { abortable } from './waits.ts'
+import { abortable, withDeadline } from './waits.ts'
 
 const sessionNotices = ['notifications/message', 'notifications/elicitation/complete']
 
@@ -55,21 +55,21 @@ export class Upstream {
   }
 
   /** The tools that its filters let through, from the list as it was last seen. */
-  tools(): RawTool[] {
+  tools(): (RawTool & Required<Pick<RawTool, 'origin'>>)[] {
     const { tools: only, exclude = [], prefix } = this.entry
     return ((this.lists.get('tools') ?? []) as ToolListing[])
       .filter(({ name }) => (!only || matchesAny(only, name)) && !matchesAny(exclude, name))
       .map((tool) => {
         // Hosts refuse a whole list over one schema that does not say it is an object.
         const inputSchema = { type: 'object', ...(isObject(tool.inputSchema) && tool.inputSchema) }
-        return rawTool(
+        const proxied = rawTool(
           { ...tool, inputSchema, name: listedName(this.name, tool.name, prefix) },
           {
             role: this.role,
-            origin: { upstream: this.name, tool: tool.name },
             handler: (input, context) => this.request('tools/call', { name: tool.name, arguments: input }, context),
           },
         )
+        return { ...proxied, origin: { upstream: this.name, tool: tool.name } }
       })
   }
 
@@ -80,10 +80,10 @@ export class Upstream {
 
   async request(method: string, params: Payload, context: Context): Promise<Payload> {
     const { timeoutMs } = this.entry
-    const signal = timeoutMs
-      ? AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(context.signal ? [context.signal] : [])])
-      : context.signal
-    const send = (connection: Connection) => connection.request(method, params, context, signal)
+    const send = (connection: Connection) =>
+      timeoutMs
+        ? withDeadline(timeoutMs, context.signal, (signal) => connection.request(method, params, context, signal))
+        : connection.request(method, params, context)
     const result = await this.#use(send, context.signal, method === 'tools/call')
     this.dialer.succeeded()
     return result
@@ -113,10 +113,9 @@ export class Upstream {
         if (cause instanceof RpcError || signal?.aborted) throw cause
         if (cause instanceof Undelivered) this.dialer.retire(connection, cause.message)
         if (cause instanceof Undelivered && tries === 1) continue
-        const reason = (cause as Error).name === 'TimeoutError' ? 'Its time ran out.' : messageOf(cause)
         const refused = cause instanceof Undelivered || (cause as FlowjigError).code === 'denied'
         const doubt = acts && !refused ? ' The call may have had its effect, and was not sent again.' : ''
-        const message = `The upstream ${this.name} gave no answer.${doubt} ${this.dialer.explain(reason)}`
+        const message = `The upstream ${this.name} gave no answer.${doubt} ${this.dialer.explain(messageOf(cause))}`
         throw new FlowjigError('unavailable', message, { cause })
       }
     }

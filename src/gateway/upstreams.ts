@@ -119,7 +119,10 @@ export class Upstreams {
     await this.#firstWait
   }
 
-  async tools(): Promise<RawTool[]> {
+  /** With `patient`, it also waits for the upstreams whose tools were never seen, however slow they are. */
+  async tools(patient = false): Promise<RawTool[]> {
+    const unseen = patient ? this.#active.filter(({ lists }) => !lists.get('tools')) : []
+    await Promise.allSettled(unseen.map((upstream) => upstream.fetch('tools')))
     await this.discover('tools')
     return this.#indexed().listed
   }
@@ -150,19 +153,18 @@ export class Upstreams {
   #indexed(): ToolIndex {
     const lists: (Payload[] | undefined)[] = this.#active.map((upstream) => upstream.lists.get('tools'))
     if (this.#index?.lists.every((list, at) => list === lists[at])) return this.#index
-    const byName = new Map<string, RawTool>()
-    const listed = this.#active
-      .flatMap((upstream) => upstream.tools())
-      .flatMap((tool) => {
-        const { upstream = '', tool: own = '' } = tool.origin ?? {}
-        // Of two tools that want one name, the later keeps its prefix.
-        const name = [tool.name, listedName(upstream, own)].find((each) => !byName.has(each))
-        if (!name) return []
-        const named = { ...tool, name, tool: { ...tool.tool, name } }
-        byName.set(name, named)
-        if (!byName.has(fullName(upstream, own))) byName.set(fullName(upstream, own), named)
-        return named
-      })
+    const tools = this.#active.flatMap((upstream) => upstream.tools())
+    // Full names are given out first, so that no upstream can take the name by which a macro knows another's tool.
+    const byName = new Map(tools.map((tool) => [fullName(tool.origin.upstream, tool.origin.tool), tool]))
+    const listed = tools.flatMap((tool) => {
+      // Of two tools that want one name, the later keeps its prefix.
+      const names = [tool.name, listedName(tool.origin.upstream, tool.origin.tool)]
+      const name = names.find((each) => (byName.get(each) ?? tool) === tool)
+      if (!name) return []
+      tool.name = tool.tool.name = name
+      byName.set(name, tool)
+      return tool
+    })
     this.#index = { lists, listed, byName }
     return this.#index
   }

@@ -23,3 +23,19 @@ export function endsWithin(ms: number, work: Promise<unknown>): Promise<boolean>
     work.then(ended, ended)
   })
 }
+
+/** Runs work with a signal that also aborts after this long. */
+export async function withDeadline<T>(
+  ms: number,
+  outer: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  // AbortSignal.any holds its sources weakly, so a signal from AbortSignal.timeout may be collected before it fires.
+  const deadline = new AbortController()
+  const timer = setTimeout(() => deadline.abort(new Error('Its time ran out.')), ms)
+  try {
+    return await work(outer ? AbortSignal.any([deadline.signal, outer]) : deadline.signal)
+  } finally {
+    clearTimeout(timer)
+  }
+}

@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { inputRequired, ProtocolError, Server } from '@modelcontextprotocol/server'
 import { host } from './hosting.ts'
 
-const { PROBE_LOG, PROBE_NAME, PROBE_STUBBORN, PROBE_TOOLS = '0' } = process.env
+const { PROBE_ALIAS, PROBE_LOG, PROBE_NAME, PROBE_STUBBORN, PROBE_TOOLS = '0' } = process.env
 const note = (line) => PROBE_LOG && appendFileSync(PROBE_LOG, `${line}\n`)
 const text = (value) => ({ content: [{ type: 'text', text: String(value) }] })
 const form = (message) => ({ message, requestedSchema: { type: 'object', properties: { word: { type: 'string' } } } })
@@ -45,6 +45,8 @@ const tools = {
     return inputRequired({ inputRequests: { word: inputRequired.elicit(form(message)) } })
   },
 }
+
+if (PROBE_ALIAS) tools[PROBE_ALIAS] = tools.search
 
 const listing = (name) => ({
   name,

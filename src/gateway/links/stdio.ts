@@ -4,7 +4,7 @@ import spawn from 'cross-spawn'
 import { FlowjigError } from '../../core/errors.ts'
 import type { Entry } from '../config.ts'
 import { upstreamVariable } from '../protocol.ts'
-import { decode, encode, lineReader, maxMessageBytes, writeParts } from '../rpc/wire.ts'
+import { decode, encode, lineReader, type Message, maxMessageBytes, writeParts } from '../rpc/wire.ts'
 import { endsWithin } from '../waits.ts'
 import type { Link, LinkEvents } from './link.ts'
 
@@ -56,14 +56,13 @@ export function openStdio({ command = '', args, env, cwd }: Entry, events: LinkE
   const dog = watchdog(child)
 
   const onLine = (line: Buffer) => {
-    let message: unknown
     try {
-      message = decode(line)
+      const message = decode(line) as Message | null
+      if (message?.jsonrpc) return events.message(message)
     } catch {
       // Many servers print a banner before they speak.
     }
-    if ((message as { jsonrpc?: unknown } | undefined)?.jsonrpc) events.message(message)
-    else events.output(`${line.toString('utf8', 0, 1000).trimEnd()}\n`)
+    events.output(`${line.toString('utf8', 0, 1000).trimEnd()}\n`)
   }
   const onTooLong = () => events.lost(`It sent a message of over ${maxMessageBytes / 2 ** 20} MiB.`)
   child.stdout.on('data', lineReader(onLine, onTooLong))

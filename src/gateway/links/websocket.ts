@@ -13,13 +13,11 @@ export function openWebSocket({ url = '', headers }: Entry, events: LinkEvents):
   )
   socket.on('close', (code) => events.lost(`It closed the socket with code ${code}.`))
   socket.on('message', (data: Buffer) => {
-    let message: unknown
     try {
-      message = decode(data)
+      events.message(decode(data))
     } catch {
-      return events.output(`${data.toString('utf8', 0, 1000)}\n`)
+      events.output(`${data.toString('utf8', 0, 1000)}\n`)
     }
-    events.message(message)
   })
   return {
     async send(message) {

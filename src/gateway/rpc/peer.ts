@@ -41,6 +41,7 @@ export class Peer {
   readonly #waiting = new Map<Id, (error?: unknown, result?: Payload) => void>()
   readonly #serving = new Map<Id, AbortController>()
   #lastId = 0
+  #spare?: AbortController
   #closed?: Error
 
   constructor(send: Send, handlers: Handlers) {
@@ -116,7 +117,8 @@ export class Peer {
   }
 
   async #serve(id: Id, method: string, params: Payload, route: Route): Promise<void> {
-    const controller = new AbortController()
+    const controller = this.#spare ?? new AbortController()
+    this.#spare = undefined
     this.#serving.set(id, controller)
     let answer: Message
     try {
@@ -128,6 +130,9 @@ export class Peer {
     if (controller.signal.aborted) return
     // A result that cannot be written, such as one nested too deeply, must not leave the other end waiting.
     await deliver(route.send, answer, (error) => deliver(route.send, { jsonrpc: '2.0', id, error: asRpc(error) }))
+    // Making a signal takes as long as parsing a small call, so the next one is made while nobody waits.
+    this.#spare ??= new AbortController()
+    void this.#spare.signal
   }
 }
 

@@ -29,17 +29,16 @@ export async function serveOverStdio(runtime: Runtime, offer: Offer): Promise<vo
     if (!isStateless(message)) lastAnswer = session.peer.receive(message) ?? lastAnswer
     if (!isStateless(message) && !(stateless && (message as Message)?.method === 'notifications/cancelled')) return
     stateless ??= import('./stateless-stdio.ts').then((loaded) => loaded.serveStateless(offering, client, send))
-    void stateless.then((served) => served.receive(message as Message))
+    stateless.then((served) => served.receive(message as Message)).catch(console.error)
   }
   const onLine = (line: Buffer) => {
-    let decoded: unknown
     try {
-      decoded = decode(line)
+      const decoded = decode(line)
+      if (Array.isArray(decoded)) decoded.forEach(receive)
+      else receive(decoded)
     } catch {
-      return send(failure(null, rpcCodes.parse, 'This line is not JSON.'))
+      send(failure(null, rpcCodes.parse, 'This line is not JSON.'))
     }
-    if (Array.isArray(decoded)) decoded.forEach(receive)
-    else receive(decoded)
   }
   const onTooLong = () => send(failure(null, rpcCodes.request, `A message may hold ${maxMessageBytes / 2 ** 20} MiB.`))
 
