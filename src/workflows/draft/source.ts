@@ -67,7 +67,7 @@ export function jsonSource(value: unknown, { file, text, span }: Given, root?: S
   const workflow = envelope.reduce((outer, key) => Object(outer)[key], value) as Workflow
   const list = isFields(value) && !('nodes' in value) ? value.data : value
   const several = Array.isArray(list) && list.length > 1 && envelopeOf(list[0]) ? list.length : 0
-  const spot = lazy(() => spotAt(root ?? jsonSpots(text ?? '', span.start), envelope))
+  const spot = lazy(() => spotAt(root ?? jsonSpots(text?.slice(0, span.end) ?? '', span.start), envelope))
   const position = lazy(() => positionsIn(text ?? ''))
   const indexes = lazy(() => new Map([workflow?.nodes].flat().map((node, index) => [node?.name, index])))
   return {

@@ -10,9 +10,9 @@ import { didYouMean } from './suggest.ts'
 /** Checking and repair with the workspace's catalogue and settings. */
 export async function loadChecker(scope: Scope) {
   const off = scope.use(rulesSettings).disabledRules
-  const ids = rules.map(({ id }) => id)
-  const unknown = off.find((id) => !ids.includes(id))
+  const unknown = off.find((name) => !rules.some(({ id }) => id === name))
   if (unknown !== undefined) {
+    const ids = rules.map(({ id }) => id)
     throw new GuardError(`disabledRules names "${unknown}", which is no rule.${didYouMean(unknown, ids)}`)
   }
   const catalog = await loadCatalog(scope)

@@ -109,6 +109,13 @@ test.concurrent.for([
     yes,
   ],
   [
+    'an input that does not exist',
+    flow({ Hook, Yes: say('yes') }, 'Hook > Yes:1'),
+    'link-input',
+    { body: expect.not.objectContaining(yes.body) },
+    yes,
+  ],
+  [
     'an agent without a model',
     flow({ Hook, Agent: node('agent', { promptType: 'define', text: 'Hi' }) }),
     'attachments',

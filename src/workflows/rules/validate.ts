@@ -15,10 +15,14 @@ export const syntaxIssues = ({ problems }: Source): Issue[] =>
     ...(line && { line, column }),
   }))
 
+const issuesOf = (source: Source, check: (workflow: unknown) => Issue[]) => [
+  ...syntaxIssues(source),
+  ...(source.unreadable ? [] : check(source.workflow)),
+]
+
 /** Checks a draft or n8n's JSON, given as text, as an object or by its path. */
 export async function validate(scope: Scope, input: unknown): Promise<{ valid: boolean; issues: Issue[] }> {
-  const [source, { check }] = await Promise.all([readWorkflow(scope, input), loadChecker(scope)])
-  const issues = [...syntaxIssues(source), ...(source.unreadable ? [] : check(source.workflow))]
+  const issues = issuesOf(await readWorkflow(scope, input), (await loadChecker(scope)).check)
   return { valid: isValid(issues), issues }
 }
 
@@ -32,8 +36,8 @@ export interface Mended {
 
 /** Repairs a copy. A draft with errors of syntax is only checked: writing it back would lose what was not read. */
 export async function mend(scope: Scope, input: unknown): Promise<Mended> {
-  const [source, { check, repair }] = await Promise.all([readWorkflow(scope, input), loadChecker(scope)])
+  const source = await readWorkflow(scope, input)
+  const { check, repair } = await loadChecker(scope)
   if (source.problems.length === 0) return { source, ...repair(source.workflow) }
-  const issues = [...syntaxIssues(source), ...(source.unreadable ? [] : check(source.workflow))]
-  return { source, workflow: source.workflow, fixes: [], issues }
+  return { source, workflow: source.workflow, fixes: [], issues: issuesOf(source, check) }
 }

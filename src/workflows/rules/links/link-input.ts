@@ -25,7 +25,10 @@ export const linkInput: Rule = {
       const { from, to, input, type } = link
       const ports = to.inputs?.filter((port) => port.type === type)
       if (!ports || to.disabled || from.disabled || hasPort(from.outputs, type) === false || isReversed(link)) continue
-      const [name, port, toggle = ''] = [quote(to.name), ports[input], switches[type]]
+      const port = ports[input]
+      if (port && !port.filter) continue
+      const name = quote(to.name)
+      const toggle = switches[type] ?? ''
       if (ports.length === 0 && to.get(toggle) === false) {
         report(link, `${name} ignores ${quote(from.name)} until its ${toggle} is true.`, {
           fix:

@@ -3,7 +3,7 @@ import { type Group, groupsOf, isRecord } from '../../catalog/description.ts'
 import { renameKey, setTo } from '../fixes.ts'
 import { isEmpty } from '../literal.ts'
 import { versionAdvice } from '../nodes/versions.ts'
-import { type Place, type Report, type Rule, within } from '../rule.ts'
+import { type Fix, type Place, type Report, type Rule, within } from '../rule.ts'
 import { listed, quote, respelt } from '../suggest.ts'
 import type { Declared, Value } from '../values.ts'
 
@@ -29,6 +29,7 @@ function checkEntries(
   report: Report,
 ): void {
   const given = holder[key]
+  if (given === undefined) return
   if (many && Array.isArray(given)) {
     const at = given.findIndex((entry) => !isRecord(entry))
     if (at >= 0) report(within(place, at), `Each entry of ${key} must be an object, not ${quote(given[at])}.`)
@@ -47,40 +48,40 @@ function checkEntries(
   }
 }
 
-function checkGroups(value: Declared, catalog: Catalog, report: Report): void {
-  const { property, holder, key, value: given } = value
+/** The fix for what stands in a fixed collection outside any group: a misnamed group, or entries without one. */
+function regroup({ property, holder, key, value: given }: Declared, strays: string[]): Fix | undefined {
   const groups = groupsOf(property)
-  const names = groups.map(({ name }) => name)
   const many = property.typeOptions?.multipleValues
-  const strays = isRecord(given)
-    ? Object.keys(given).filter((each) => !names.includes(each) && !isEmpty(given[each]))
-    : []
-  if (isRecord(given)) {
-    for (const name of names) {
-      if (given[name] !== undefined) checkEntries(within(value, name), given, name, many, report)
-    }
-    if (strays.length === 0) return
-  } else if (isEmpty(given)) return
   const entries = [given].flat()
-  const group =
-    groupOf(entries, groups) ?? (Array.isArray(given) && entries.every(isRecord) && !groups[1] ? groups[0] : undefined)
-  const form = `${key} takes the form ${listed(
-    (group ? [group] : groups).map((each) => sample(each, many)),
-    3,
-  )}.`
-  const advice = versionAdvice(value.node, catalog)
-  const [stray] = strays
-  const meant = stray === undefined ? undefined : respelt(stray, names)
-  if (isRecord(given) && stray !== undefined && (meant || !group || strays.length < Object.keys(given).length)) {
-    const fix = renameKey(given, stray, meant)
-    report(within(value, stray), `n8n ignores ${listed(strays.map(quote))} here. ${form}${advice}`, { fix })
-    return
+  const isList = Array.isArray(given) && entries.every(isRecord)
+  const group = groupOf(entries, groups) ?? (isList && groups.length === 1 ? groups[0] : undefined)
+  if (group && (many || entries.length === 1)) {
+    return setTo(holder, key, { [group.name]: many ? entries : entries[0] }, `Put it under ${quote(group.name)}.`)
   }
-  const sure = group && !advice && (many || entries.length === 1)
-  report(value, `n8n ignores ${quote(given)} here. ${form}${advice}`, {
-    fix: sure
-      ? setTo(holder, key, { [group.name]: many ? entries : entries[0] }, `Put it under ${quote(group.name)}.`)
-      : undefined,
+  const [stray] = strays
+  if (!isRecord(given) || stray === undefined) return undefined
+  const names = groups.map(({ name }) => name)
+  const sole = strays.length === 1 && groups.length === 1 ? groupOf([given[stray]].flat(), groups) : undefined
+  return renameKey(given, stray, respelt(stray, names) ?? sole?.name)
+}
+
+function checkGroups(value: Declared, catalog: Catalog, report: Report): void {
+  const { property, key, value: given } = value
+  const groups = groupsOf(property)
+  const many = property.typeOptions?.multipleValues
+  const strays: string[] = []
+  if (isRecord(given)) {
+    for (const name in given) {
+      if (groups.some((group) => group.name === name)) checkEntries(within(value, name), given, name, many, report)
+      else if (!isEmpty(given[name])) strays.push(name)
+    }
+  }
+  if (isRecord(given) ? strays.length === 0 : isEmpty(given)) return
+  const ignored = isRecord(given) ? listed(strays.map(quote)) : quote(given)
+  const forms = groups.map((each) => sample(each, many))
+  const advice = versionAdvice(value.node, catalog)
+  report(value, `n8n ignores ${ignored} here. ${key} takes the form ${listed(forms, 3)}.${advice}`, {
+    fix: advice ? undefined : regroup(value, strays),
   })
 }
 
@@ -90,7 +91,7 @@ export const collectionShape: Rule = {
   description:
     "Nested parameters have the levels that n8n expects, as in a Switch's { rules: { values: [ … ] } }. With a " +
     'level too few or too many, n8n ignores them or cannot open the workflow.',
-  repair: 'Adds the missing group or list, or removes a list of one, where only one group fits.',
+  repair: 'Adds or renames the group where only one fits, and adds or removes a list of one.',
   check({ parameters, catalog }, report) {
     for (const value of parameters.ofType('collection')) {
       if (isEmpty(value.value)) continue

@@ -109,6 +109,7 @@ testRule('collection-shape', {
     'a list without its group': [headers([header]), /parameters: \[\{ name, value/, headers({ parameters: [header] })],
     'an entry without list or group': [headers(header), /form/, headers({ parameters: [header] })],
     'a list keyed by number': [headers({ parameters: { 0: header } }), /a list/, headers({ parameters: [header] })],
+    'a misnamed group': [headers({ values: [header] }), /ignores "values"/, headers({ parameters: [header] })],
     'a plain map': [headers({ Accept: 'text/csv' }), /ignores "Accept"/],
     'a list that fits several groups': [single('set@1', { values: [{ name: 'a', value: '={{ 1 }}' }] }), /boolean/],
     'options in a list': [http({ options: [{ timeout: 5 }] }), /one object/, http({ options: { timeout: 5 } })],

@@ -39,7 +39,8 @@ export const strayKey: Rule = {
         } else {
           const hint = didYouMean(key, nodeFields)
           report(place, `Nodes have no field ${quote(key)}.${hint || ' Remove it.'}`, {
-            severity: hint ? 'error' : 'warning',
+            // Only a note can be lost without harm.
+            severity: hint && !/^note/i.test(key) ? 'error' : 'warning',
             fix: renameKey(node.data, key, respelt(key, nodeFields)),
           })
         }
