@@ -35,7 +35,9 @@ class Tally {
 export async function cold(scratch: string, { skills, requests }: Trial, kilo?: string): Promise<void> {
   const tally = new Tally()
   const root = laidOut(scratch, skills)
-  if (kilo) await tally.add('Kilo-Kit', await kiloKit(kilo, root), requests)
+  for (const [tool, choose] of Object.entries(kilo ? await kiloKit(kilo, root) : {})) {
+    await tally.add(`Kilo-Kit's ${tool}`, choose, requests)
+  }
   for (const bodies of skills.some(({ body }) => body) ? [false, true] : [false]) {
     const texts = skills.map(({ name, description, body }): [string, string] => [
       name,

@@ -35,11 +35,15 @@ export function flowjig(scratch: string, skillDirs: string[], skillSources: stri
   }
 }
 
-/** Kilo-Kit's own search, from a checkout of it. */
-export async function kiloKit(checkout: string, repoRoot: string): Promise<Chooser> {
-  const { createSkillRegistry } = await import(pathToFileURL(resolve(checkout, 'mcp/src/registry.ts')).href)
-  const registry = await createSkillRegistry({ repoRoot })
-  return (query) => registry.searchSkills({ query, limit: 5 })[0]?.name
+/** Kilo-Kit's own search and router, from a checkout of it. */
+export async function kiloKit(checkout: string, repoRoot: string): Promise<Record<'search' | 'route', Chooser>> {
+  const source = (name: string) => import(pathToFileURL(resolve(checkout, 'mcp/src', name)).href)
+  const registry = await (await source('registry.ts')).createSkillRegistry({ repoRoot })
+  const { routeIntent } = await source('router.ts')
+  return {
+    search: (query) => registry.searchSkills({ query, limit: 5 })[0]?.name,
+    route: (message) => routeIntent(registry, { message }).recommended[0]?.skill.name,
+  }
 }
 
 /** Textbook BM25 (k1 1.2, b 0.75) over Flowjig's own words and stems. `repeats` counts a query's word each time. */

@@ -49,12 +49,12 @@ export async function speed(scratch: string, skills: Entry[], queries: Record<st
   const rows: Record<string, object> = {
     'First search: reads and indexes all': spread([await timed(() => jig.choose('test'))]),
   }
-  const peer = kilo ? await kiloKit(kilo, root) : undefined
+  const peer = kilo ? (await kiloKit(kilo, root)).search : undefined
   for (const [kind, list] of Object.entries(queries)) {
     const [ours, theirs] = [[] as number[], [] as number[]]
     for (const [at, query] of list.entries()) {
       ours.push(await timed(() => jig.choose(query)))
-      if (peer && at % Math.ceil(list.length / 10) === 0) theirs.push(await timed(() => peer(query)))
+      if (peer && at % Math.ceil(list.length / 5) === 0) theirs.push(await timed(() => peer(query)))
     }
     rows[`Search, ${kind}`] = spread(ours)
     if (peer) rows[`Search, ${kind}: Kilo-Kit`] = spread(theirs)

@@ -11,6 +11,7 @@ test('a broken skill gives a diagnostic and hides no other', async () => {
     'SKILL.md': skill('top', 'At the top of the library'),
     'tools/good/SKILL.md': `\ufeff${skill('good', 'Fine')}`,
     'tools/good/examples/inner/SKILL.md': skill('inner', 'Part of good'),
+    'tools/good/nested/SKILL.md': skill('nested', 'A skill of its own'),
     'lower/skill.md': skill('lower', 'Fine too'),
     'empty/SKILL.md': '',
     'binary/SKILL.md': Buffer.from([0xff, 0xfe, 0xfd]),
@@ -23,7 +24,7 @@ test('a broken skill gives a diagnostic and hides no other', async () => {
   symlinkSync(root, join(root, 'tools/loop'))
   symlinkSync(join(root, 'tools/good'), join(root, 'z-copy'))
   const list = await invoke('skill_list')
-  expect(names(list)).toEqual(['top', 'lower', 'good'])
+  expect(names(list)).toEqual(['top', 'lower', 'good', 'nested'])
   expect(list.skills[2]).toEqual({ name: 'good', description: 'Fine', category: 'tools', source: 'user' })
   expect(list.problems.filter(({ severity }) => severity === 'error').map(({ message }) => message)).toEqual(
     ['ENOENT', 'not a SKILL.md', 'not UTF-8', 'no description', 'over 1 MiB'].map((part) =>

@@ -30,7 +30,7 @@ export const textOf = (value: unknown): string =>
     .flat()
     .filter((part) => part !== undefined && typeof part !== 'object')
     .join(' ')
-    .replace(/\s+/g, ' ')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()
 
 function strictly(yaml: string): Fields {

@@ -18,9 +18,11 @@ export const isSkillFile = (name: string): boolean => name.toLowerCase() === 'sk
 export const requestsFile = 'requests.txt'
 
 const deepest = 6
+/** Skills can nest, but a SKILL.md among a skill's own material is a sample. */
+const supporting = /^(assets|references?|scripts|examples?|templates?|tests?|fixtures|evals)$/i
 const passedOver = new Set(['.git', 'node_modules', '.venv', '__pycache__', '__MACOSX'])
 
-/** Every skill under a folder, once each however it is linked. What lies inside a skill's folder is part of that skill. */
+/** Every skill under a folder, once each however it is linked. */
 export function scan(root: string, seen = new Set<string>()): { found: Found[]; problems: Problem[] } {
   const found: Found[] = []
   const problems: Problem[] = []
@@ -47,10 +49,10 @@ export function scan(root: string, seen = new Set<string>()): { found: Found[]; 
       const skill = entries.find(({ name }) => isSkillFile(name))
       const hasRequests = entries.some(({ name }) => name === requestsFile)
       if (skill) take(folder + sep + skill.name, skill.isSymbolicLink(), hasRequests, trail)
-      // A library may have a SKILL.md at its top, which must not hide the rest.
-      if ((skill && trail.length > 0) || trail.length === deepest) return
+      if (trail.length === deepest) return
       for (const entry of entries) {
         if (entry === skill || passedOver.has(entry.name) || !(entry.isDirectory() || entry.isSymbolicLink())) continue
+        if (skill && supporting.test(entry.name)) continue
         visit(folder + sep + entry.name, entry.isSymbolicLink(), [...trail, entry.name])
       }
     } catch (error) {

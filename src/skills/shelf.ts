@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
 import { messageOf } from '../core/errors.ts'
 import { writeFile } from '../platform/files.ts'
@@ -20,6 +20,7 @@ export interface Skill extends Summary, Listing {
 /** What came of reading one file. */
 type Reading = { stamp: string } & ({ summary: Summary } | { error: string })
 
+const keptDays = 30
 const format = `3 ${version}`
 
 /** The skills in some places, with their search index. It is kept in the cache, and only changed files are read again. */
@@ -100,6 +101,11 @@ export class Shelf {
     try {
       const saved = { format, index: this.index.save(), readings: this.#readings, indexed: this.#indexed }
       writeFile(this.#path, serialize(saved), { mode: 0o600 })
+      // Each project with skills of its own has a file here, and projects come and go.
+      for (const name of readdirSync(dirname(this.#path))) {
+        const path = join(dirname(this.#path), name)
+        if (Date.now() - statSync(path).mtimeMs > keptDays * 86_400_000) rmSync(path)
+      }
     } catch {
       // Without a cache that can be written, the next start reads the skills again.
     }
