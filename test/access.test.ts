@@ -17,6 +17,7 @@ const operations = [...createRuntime().operations.values()]
 /** Each gives the operations that it carries, and a way to call one with a token. A call gives all that it was told. */
 const surfaces = {
   MCP: {
+    kind: 'agent',
     carries: ({ toolset, standsFor }) => toolset !== undefined && !standsFor,
     async connect(server, { token }) {
       const host = await httpClient(server.mcp, token)
@@ -84,7 +85,7 @@ test('a viewer can change nothing', () => {
   expect(open.map(({ name }) => name)).toEqual([])
 })
 
-describe.each(Object.entries(surfaces))('over %s', (_, { carries, connect }) => {
+describe.each(Object.entries(surfaces))('over %s', (_, { carries, connect, kind = 'person' }) => {
   const carried = operations.filter(carries)
 
   test('each operation is listed for, and open to, exactly the roles that it names', async () => {
@@ -160,7 +161,7 @@ describe.each(Object.entries(surfaces))('over %s', (_, { carries, connect }) => 
     ]
     const before = await state()
 
-    const stranger = await connect(server, await server.token({ role: 'admin', kind: 'person', workspace: 'other' }))
+    const stranger = await connect(server, await server.token({ role: 'admin', kind, workspace: 'other' }))
     const files = folder({
       'file.json': JSON.stringify({ name: marker, nodes: [], connections: {}, mcpServers: { [marker]: { command } } }),
       'SKILL.md': `---\nname: ${marker}\ndescription: ${marker}\n---\n${marker}`,

@@ -19,7 +19,12 @@ export const memoryServer = (file = join(folder(), 'memory.jsonl')) =>
 export const homeWith = (mcpServers, settings = {}) =>
   folder({ 'config.json': JSON.stringify({ mcpServers, ...settings }) })
 
-const program = (name) => ['--import', import.meta.resolve('tsx'), join(import.meta.dirname, 'programs', `${name}.ts`)]
+/** Node's arguments for one of the programs. */
+export const program = (name) => [
+  '--import',
+  import.meta.resolve('tsx'),
+  join(import.meta.dirname, 'programs', `${name}.ts`),
+]
 
 /** An upstream that misbehaves on request: see programs/probe.ts. */
 export const probeServer = (env = {}, transport = 'stdio') => ({

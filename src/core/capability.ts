@@ -79,6 +79,6 @@ export interface Capability {
   extensions?: Extension[]
   /** Its lines of the MCP server's instructions. */
   instructions?: string
-  /** Sees each call as it ends, before the caller does. It must be quick. */
-  observe?(call: CallRecord, scope: Scope): void
+  /** Sees each call as it ends, before the caller does. A promise is waited for, so give one only when it is needed. */
+  observe?(call: CallRecord, scope: Scope): void | Promise<void>
 }

@@ -113,7 +113,8 @@ export class Runtime {
     const record = { operation, caller, input, nested, startedAt, ms: performance.now() - start, output, error }
     for (const observe of this.#observers) {
       try {
-        observe(record, context)
+        const seen = observe(record, context)
+        if (seen) await seen
       } catch (error) {
         // The call has had its effect, so its caller must still get the result.
         warn(context, `The call of ${operation.name} could not be recorded: ${messageOf(error)}`)

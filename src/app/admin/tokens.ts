@@ -32,7 +32,7 @@ const create = operation({
       .regex(workspaceName, 'Use up to 40 small letters, digits and hyphens')
       .optional()
       .describe('The only workspace that it reaches. By default, this one.'),
-    kind: tokenSchema.shape.kind.default('agent').describe("Only a person's token can approve anything."),
+    kind: tokenSchema.shape.kind.default('agent').describe("A person's token can approve, and so is refused for MCP."),
     days: z.number().positive().max(3650).default(90).describe('Days until it expires.'),
     rate: z.int().positive().default(defaultLimits.rate).describe('The most requests a minute.'),
     maxBytes: z

@@ -1,6 +1,6 @@
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import type { Context, Handler } from 'hono'
-import { GuardError } from '../../core/errors.ts'
+import { FlowjigError, GuardError } from '../../core/errors.ts'
 import { RpcError, rpcCodes } from '../../core/host.ts'
 import { isStateless, sessionVersions } from '../../gateway/protocol.ts'
 import { decode, isObject, type Message } from '../../gateway/rpc/wire.ts'
@@ -39,12 +39,17 @@ export function mcpRoute(offering: Offering, sessions: Sessions): Handler<Env> {
     if (!['POST', 'GET', 'DELETE'].includes(method)) {
       throw new Refusal('usage', 405, 'MCP takes POST, GET and DELETE.', { allow: 'POST, GET, DELETE' })
     }
-    // A model drives every MCP client. What a person's token adds is that they can be asked.
-    const client = { caller: { ...caller, kind: 'agent' as const }, speaksForPerson: token.kind === 'person' }
+    // So a token that can approve is never left in a host's configuration, where its model could read it.
+    if (token.kind === 'person') {
+      throw new FlowjigError(
+        'denied',
+        "This token is a person's. Give an MCP client an agent's, from `flowjig token create`.",
+      )
+    }
     const body = method === 'POST' ? messagesOf(c) : undefined
     if (isStateless(body)) {
       stateless ??= import('./stateless.ts')
-      return (await stateless).answerStateless(offering, client, body, c)
+      return (await stateless).answerStateless(offering, caller, body, c)
     }
 
     const opens = (body as Message | undefined)?.method === 'initialize'
@@ -54,7 +59,7 @@ export function mcpRoute(offering: Offering, sessions: Sessions): Handler<Env> {
     }
     if (!opens && !id)
       throw new GuardError('Send initialize first, and then its Mcp-Session-Id header with each request.')
-    const session = opens ? sessions.begin(token.id, client) : sessions.get(token.id, id as string)
+    const session = opens ? sessions.begin(token.id, caller) : sessions.get(token.id, id as string)
     if (method === 'DELETE') {
       sessions.end(token.id, session.id)
       return c.body(null, 200)

@@ -114,18 +114,33 @@ test('a session belongs to its token, and malformed requests are told what is wr
   expect(statuses.map(({ status }) => status)).toEqual([404, 400, 400, 400, 415, 400, 202, 200, 404])
 })
 
-test.each([false, true])('only behind a person’s token does a yes count (2026 generation: %s)', async (modern) => {
+test.each([false, true])('no MCP client can approve with its token (2026 generation: %s)', async (modern) => {
   const server = await serve()
   const handlers = { 'elicitation/create': () => ({ action: 'accept', content: { approve: true } }) }
-  const add = async (kind, input) => {
-    const host = await httpClient(server.mcp, (await server.token({ role: 'admin', kind })).token, { modern, handlers })
-    return host.text('upstream_add', { name: 'a', ...input })
-  }
+  const connect = async (kind) =>
+    httpClient(server.mcp, (await server.token({ role: 'admin', kind })).token, { modern, handlers })
+  await expect(connect('person')).rejects.toThrow(/403|a person's/)
+  const host = await connect('agent')
+  const add = (input) => host.text('upstream_add', { name: 'a', ...input })
   const url = `${server.url}/nothing`
-  expect(await add('agent', { url })).toContain('A person must approve this')
-  expect(await add('person', { command: 'x' })).toContain('a remote caller may not')
-  expect(await add('person', { url, headers: { key: '${PATH}' } })).toContain('a remote caller may not')
-  expect(await add('person', { url })).toContain('Added')
+  expect(await add({ url })).toContain('A person must approve this')
+  expect(await add({ command: 'x' })).toContain('a remote caller may not')
+  expect(await add({ url, headers: { key: '${PATH}' } })).toContain('a remote caller may not')
+})
+
+test('a call that waits for an answer goes on only for the token that began it', async () => {
+  const server = await serve({ home: homeWith({ p: probeServer() }) })
+  const answer = { action: 'accept', content: { word: 'mine' } }
+  const options = { modern: true, handlers: { 'elicitation/create': () => answer } }
+  const [own, other] = await Promise.all(
+    [1, 2].map(async () => httpClient(server.mcp, (await server.token()).token, options)),
+  )
+  const call = (host, more) =>
+    host.raw('tools/call', { name: 'p__ask', arguments: { message: '?' }, ...more }, { allowInputRequired: true })
+  const { inputRequests, requestState } = await call(own)
+  const reply = { requestState, inputResponses: { [Object.keys(inputRequests)[0]]: answer } }
+  await expect(call(other, reply)).rejects.toThrow('unknown or has expired')
+  expect((await call(own, reply)).content[0].text).toBe('mine')
 })
 
 test('two clients that send the same id at once each get their own reply', async () => {

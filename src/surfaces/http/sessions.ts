@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { Caller } from '../../core/caller.ts'
 import { FlowjigError } from '../../core/errors.ts'
 import type { Id, Message } from '../../gateway/rpc/wire.ts'
-import type { Client } from '../mcp/call.ts'
 import type { Offering } from '../mcp/offering.ts'
 import { Session } from '../mcp/session.ts'
 import { Reply } from './reply.ts'
@@ -21,9 +21,8 @@ class HttpSession {
   open = 0
   usedAt = Date.now()
 
-  constructor(offering: Offering, { caller, speaksForPerson }: Client) {
-    const client = { caller: { ...caller, session: this.id }, speaksForPerson }
-    this.#session = new Session(offering, client, (message) => this.#stream?.send(message))
+  constructor(offering: Offering, caller: Caller) {
+    this.#session = new Session(offering, { ...caller, session: this.id }, (message) => this.#stream?.send(message))
   }
 
   async post(body: unknown, response: ServerResponse): Promise<void> {
@@ -80,14 +79,14 @@ export class Sessions {
     this.#sweeper.unref()
   }
 
-  begin(tokenId: string, client: Client): HttpSession {
+  begin(tokenId: string, caller: Caller): HttpSession {
     const own = this.#byToken.get(tokenId) ?? new Map<string, HttpSession>()
     if (own.size >= maxPerToken) {
       const [longestIdle] = [...own.values()].filter(({ open }) => !open).sort((a, b) => a.usedAt - b.usedAt)
       if (!longestIdle) throw new FlowjigError('limit', `This token has ${maxPerToken} sessions in use.`)
       this.end(tokenId, longestIdle.id)
     }
-    const session = new HttpSession(this.#offering, client)
+    const session = new HttpSession(this.#offering, caller)
     this.#byToken.set(tokenId, own.set(session.id, session))
     return session
   }

@@ -1,9 +1,9 @@
 import { createMcpHandler } from '@modelcontextprotocol/server'
 import type { Context } from 'hono'
+import type { Caller } from '../../core/caller.ts'
 import { changes } from '../../core/changes.ts'
 import { service } from '../../core/services.ts'
 import type { Message } from '../../gateway/rpc/wire.ts'
-import type { Client } from '../mcp/call.ts'
 import type { Offering } from '../mcp/offering.ts'
 import { statelessServer, watchResources } from '../mcp/stateless.ts'
 import type { Env } from './access.ts'
@@ -11,7 +11,7 @@ import type { Env } from './access.ts'
 /** One for each workspace, so that its changes reach only its own listeners. */
 const handlers = service((scope) => {
   const handler = createMcpHandler(
-    ({ authInfo }) => statelessServer(authInfo?.extra?.offering as Offering, authInfo?.extra?.client as Client),
+    ({ authInfo }) => statelessServer(authInfo?.extra?.offering as Offering, authInfo?.extra?.caller as Caller),
     { legacy: 'reject' },
   )
   scope
@@ -23,15 +23,12 @@ const handlers = service((scope) => {
 })
 
 /** Answers one request of the 2026 generation. */
-export async function answerStateless(offering: Offering, client: Client, message: Message, c: Context<Env>) {
+export async function answerStateless(offering: Offering, caller: Caller, message: Message, c: Context<Env>) {
   if (message.method === 'subscriptions/listen') {
     const listening = new AbortController()
     c.env.outgoing.on('close', () => listening.abort())
-    await watchResources(offering, client, message, listening.signal)
+    await watchResources(offering, caller, message, listening.signal)
   }
-  const authInfo = { token: '', clientId: client.caller.name, scopes: [], extra: { offering, client } }
-  return offering.runtime
-    .scope(client.caller.workspace)
-    .use(handlers)
-    .fetch(c.req.raw, { authInfo, parsedBody: message })
+  const authInfo = { token: '', clientId: caller.name, scopes: [], extra: { offering, caller } }
+  return offering.runtime.scope(caller.workspace).use(handlers).fetch(c.req.raw, { authInfo, parsedBody: message })
 }

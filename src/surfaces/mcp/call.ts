@@ -3,13 +3,6 @@ import type { Caller } from '../../core/caller.ts'
 import { type Host, logLevels, type Payload, RpcError, rpcCodes } from '../../core/host.ts'
 import type { Call } from '../../core/operation.ts'
 
-/** Who is at the other end of a connection. */
-export interface Client {
-  caller: Caller
-  /** Whether an answer to an elicitation counts as the person's. It does not behind an agent's token. */
-  speaksForPerson: boolean
-}
-
 /** One request of a host, as either protocol generation carries it. */
 export interface Exchange extends Host {
   capabilities: Payload
@@ -74,7 +67,7 @@ async function rootsOf(host: Host): Promise<string[]> {
   }
 }
 
-export function callOf({ caller, speaksForPerson }: Client, exchange: Exchange): Call {
+export function callOf(caller: Caller, exchange: Exchange): Call {
   const host = hostOf(exchange)
   let progress = 0
   let roots: Promise<string[]> | undefined
@@ -88,7 +81,8 @@ export function callOf({ caller, speaksForPerson }: Client, exchange: Exchange):
     signal: exchange.signal,
     meta: exchange.meta,
     progress: (message) => host.notify('notifications/progress', { progress: ++progress, message }),
-    ask: speaksForPerson && elicits(exchange.capabilities, 'form') ? ask : undefined,
+    // Whoever holds a token could answer in the person's place.
+    ask: !caller.remote && elicits(exchange.capabilities, 'form') ? ask : undefined,
     roots: !caller.remote && exchange.capabilities.roots ? () => (roots ??= rootsOf(host)) : undefined,
   }
 }

@@ -1,6 +1,7 @@
+import type { Caller } from '../../core/caller.ts'
 import type { Payload } from '../../core/host.ts'
 import { envelopeKeys } from '../../gateway/protocol.ts'
-import { type Client, callOf, type Exchange } from './call.ts'
+import { callOf, type Exchange } from './call.ts'
 import type { Offering } from './offering.ts'
 import { Conversation, type Parked, waiting } from './waiting.ts'
 
@@ -27,7 +28,7 @@ const newsFor = ({ envelope, meta, notify }: Round): Pick<Exchange, 'notify' | '
     (method !== 'notifications/message' || envelope[envelopeKeys.logLevel]) && notify(method, params),
 })
 
-function begin(offering: Offering, client: Client, round: Round): Parked {
+function begin(offering: Offering, caller: Caller, round: Round): Parked {
   const { method, params, envelope, meta } = round
   const conversation = new Conversation()
   const { notify, progressToken } = newsFor(round)
@@ -40,14 +41,14 @@ function begin(offering: Offering, client: Client, round: Round): Parked {
     meta,
     request: (...question) => conversation.ask(...question),
   }
-  conversation.start(offering.answer(method, params, callOf(client, exchange)))
+  conversation.start(offering.answer(method, params, callOf(caller, exchange)))
   return { conversation, exchange }
 }
 
-export async function answerRound(offering: Offering, client: Client, round: Round): Promise<Payload> {
-  const { workspace, session } = client.caller
+export async function answerRound(offering: Offering, caller: Caller, round: Round): Promise<Payload> {
+  const { workspace, session } = caller
   const calls = offering.runtime.scope(workspace).use(waiting)
-  const call = round.requestState ? calls.take(session, String(round.requestState)) : begin(offering, client, round)
+  const call = round.requestState ? calls.take(session, String(round.requestState)) : begin(offering, caller, round)
   if (round.requestState) {
     Object.assign(call.exchange, newsFor(round))
     call.conversation.answer(round.inputResponses)

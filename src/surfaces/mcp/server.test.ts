@@ -1,13 +1,9 @@
 import { pathToFileURL } from 'node:url'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
-import { describe, expect, onTestFinished, test } from 'vitest'
-import { z } from 'zod'
+import { describe, expect, test } from 'vitest'
 import { cli, folder } from '../../../test/harness.ts'
-import { gatewayClient, httpClient } from '../../../test/serve.ts'
-import { FlowjigError } from '../../core/errors.ts'
-import { operation } from '../../core/operation.ts'
-import { Runtime } from '../../core/runtime.ts'
-import { startServer } from '../http/server.ts'
+import { gatewayClient, stdioClient } from '../../../test/serve.ts'
+import { program } from '../../../test/upstreams.ts'
 
 test('the default tool list stays within 5,000 tokens', async () => {
   const { tools } = await (await gatewayClient(folder())).raw('tools/list')
@@ -45,68 +41,10 @@ test('lines that are no requests get an error, and the next request its answer',
   expect(status).toBe(0)
 })
 
-/** A server with one made-up capability, which uses all that a capability can offer. */
 async function sample(modern, handlers = {}) {
-  const steps = []
-  const declare = (name, more) =>
-    operation({
-      name,
-      description: name,
-      input: z.object({}),
-      output: z.any(),
-      effect: 'write',
-      toolset: 'gate',
-      ...more,
-    })
-  const publish = declare('publish', {
-    approval: () => ({ question: 'Publish?', grant: 'activate' }),
-    handler: () => steps.push('publish'),
-  })
-  const release = declare('release', {
-    async handler(_, context) {
-      steps.push('build')
-      context.progress('built')
-      await context.invoke(publish, {})
-      await context.invoke(publish, {})
-      return { steps }
-    },
-    content: () => [{ type: 'image', data: 'AAAA', mimeType: 'image/png' }],
-  })
-  const read = async ({ id }) =>
-    id === 'a b' ? 'found' : Promise.reject(new FlowjigError('not-found', `No note ${id}.`))
-  const capability = {
-    toolset: 'gate',
-    instructions: 'Plan first.',
-    operations: [
-      publish,
-      release,
-      declare('roots', { handler: async (_, context) => (await context.roots?.()) ?? null }),
-    ],
-    resources: [
-      {
-        uri: 'notes://{id}',
-        name: 'note',
-        description: '',
-        mimeType: 'text/plain',
-        list: async () => [{ uri: 'notes://a%20b', name: 'A' }],
-        read,
-      },
-    ],
-    prompts: [
-      {
-        name: 'greet',
-        description: '',
-        arguments: [{ name: 'who', description: '', required: true }],
-        text: ({ who }) => `Hello ${who}`,
-      },
-    ],
-    extensions: [{ name: 'example/count', methods: { 'count/get': async ({ n }) => ({ next: n + 1 }) } }],
-  }
-  const runtime = new Runtime({ capabilities: [capability], options: { home: folder() }, granted: () => [] })
-  const server = await startServer(runtime, { port: 0 })
-  onTestFinished(() => runtime.close(server.close()))
-  const connect = () => httpClient(`${server.url}/mcp`, server.signIn(), { modern, handlers })
-  return { host: await connect(), connect, steps }
+  const server = { command: process.execPath, args: program('sample-capability'), env: { FLOWJIG_HOME: folder() } }
+  const host = await stdioClient(server, { modern, handlers })
+  return { host, steps: async () => JSON.parse(await host.text('steps')) }
 }
 
 const approve = { action: 'accept', content: { approve: true } }
@@ -135,7 +73,7 @@ describe.each([false, true])('2026 generation: %s', (modern) => {
         isError: true,
         content: [{ text: 'The person said no to: Publish?' }],
       })
-      expect(steps).toEqual([])
+      expect(await steps()).toEqual([])
     },
   )
 
@@ -164,15 +102,14 @@ describe.each([false, true])('2026 generation: %s', (modern) => {
   })
 })
 
-test('an answer counts once, and only from the client that was asked', async () => {
-  const { host, connect, steps } = await sample(true, { 'elicitation/create': () => approve })
+test('an answer counts once, and only with the state that came with its question', async () => {
+  const { host, steps } = await sample(true, { 'elicitation/create': () => approve })
   const call = (client, more) => client.raw('tools/call', { name: 'publish', ...more }, { allowInputRequired: true })
   const { inputRequests, requestState } = await call(host)
   const inputResponses = { [Object.keys(inputRequests)[0]]: approve }
   expect(await call(host, { inputResponses })).toHaveProperty('inputRequests')
-  await expect(call(await connect(), { inputResponses, requestState })).rejects.toThrow('unknown or has expired')
-  expect(steps).toEqual([])
+  expect(await steps()).toEqual([])
   await call(host, { inputResponses, requestState })
   await expect(call(host, { inputResponses, requestState })).rejects.toThrow('unknown or has expired')
-  expect(steps).toEqual(['publish'])
+  expect(await steps()).toEqual(['publish'])
 })

@@ -1,9 +1,10 @@
+import type { Caller } from '../../core/caller.ts'
 import { changes, type List } from '../../core/changes.ts'
 import { GuardError } from '../../core/errors.ts'
 import { logLevels, type Payload } from '../../core/host.ts'
 import { instanceKey, instanceOf, sessionVersions } from '../../gateway/protocol.ts'
 import { Peer, type Route, type Send } from '../../gateway/rpc/peer.ts'
-import { type Client, callOf, isWanted } from './call.ts'
+import { callOf, isWanted } from './call.ts'
 import type { Offering } from './offering.ts'
 
 const maxSubscriptions = 1000
@@ -15,15 +16,15 @@ const isWithin = (uri: string, whole: string) => uri === whole || uri.startsWith
 export class Session {
   readonly peer: Peer
   readonly #offering: Offering
-  readonly #client: Client
+  readonly #caller: Caller
   readonly #subscriptions = new Map<string, AbortController>()
   #capabilities: Payload = {}
   #logLevel?: string
   #unlisten?: () => void
 
-  constructor(offering: Offering, client: Client, send: Send) {
+  constructor(offering: Offering, caller: Caller, send: Send) {
     this.#offering = offering
-    this.#client = client
+    this.#caller = caller
     this.peer = new Peer(send, { request: (...request) => this.#answer(...request), notification: () => {} })
   }
 
@@ -50,7 +51,7 @@ export class Session {
         return {}
     }
     const meta = params._meta as Payload | undefined
-    const call = callOf(this.#client, {
+    const call = callOf(this.#caller, {
       capabilities: this.#capabilities,
       logLevel: this.#logLevel,
       signal,
@@ -71,12 +72,12 @@ export class Session {
       capabilities,
       serverInfo,
       ...(instructions && { instructions }),
-      _meta: { [instanceKey]: instanceOf(runtime.scope(this.#client.caller.workspace)) },
+      _meta: { [instanceKey]: instanceOf(runtime.scope(this.#caller.workspace)) },
     }
   }
 
   #listen(): () => void {
-    const { workspace, session } = this.#client.caller
+    const { workspace, session } = this.#caller
     const events = this.#offering.runtime.scope(workspace).use(changes)
     const list = (name: List) => this.peer.notify(`notifications/${name}/list_changed`)
     const resource = (params: { uri: string }) =>
@@ -95,7 +96,7 @@ export class Session {
     const subscription = new AbortController()
     this.#subscriptions.set(uri, subscription)
     try {
-      await this.#offering.subscribe(uri, { caller: this.#client.caller, signal: subscription.signal })
+      await this.#offering.subscribe(uri, { caller: this.#caller, signal: subscription.signal })
       return {}
     } catch (error) {
       this.#unsubscribe(uri)

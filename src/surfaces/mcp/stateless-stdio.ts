@@ -1,11 +1,11 @@
 import type { JSONRPCMessage, Server, Transport } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
+import type { Caller } from '../../core/caller.ts'
 import { changes } from '../../core/changes.ts'
 import type { Payload } from '../../core/host.ts'
 import { envelopeKeys, statelessVersion } from '../../gateway/protocol.ts'
 import { Peer } from '../../gateway/rpc/peer.ts'
 import { isObject, type Message } from '../../gateway/rpc/wire.ts'
-import type { Client } from './call.ts'
 import type { Offering } from './offering.ts'
 import { answerRound } from './rounds.ts'
 import { statelessServer, watchResources } from './stateless.ts'
@@ -22,7 +22,7 @@ const isPlainCall = ({ method, params }: Message) => {
 }
 
 /** Tool calls go round the SDK, so that their payload leaves as the bytes that it came in. */
-function callPeer(offering: Offering, client: Client, write: Write): Peer {
+function callPeer(offering: Offering, caller: Caller, write: Write): Peer {
   const defaults = { resultType: 'complete', _meta: { [envelopeKeys.server]: offering.serverInfo } }
   const reserved = Object.values(envelopeKeys)
   const peer: Peer = new Peer((message) => write(message, defaults), {
@@ -30,7 +30,7 @@ function callPeer(offering: Offering, client: Client, write: Write): Peer {
     request(method, params, signal) {
       const envelope = params._meta as Payload
       const own = Object.keys(envelope).filter((key) => !reserved.includes(key))
-      return answerRound(offering, client, {
+      return answerRound(offering, caller, {
         method,
         params,
         envelope,
@@ -46,22 +46,22 @@ function callPeer(offering: Offering, client: Client, write: Write): Peer {
 }
 
 /** Takes the messages of a host of the 2026 generation off the pipe. */
-export function serveStateless(offering: Offering, client: Client, send: Write) {
-  const calls = callPeer(offering, client, send)
+export function serveStateless(offering: Offering, caller: Caller, send: Write) {
+  const calls = callPeer(offering, caller, send)
   const transport: Transport = {
     start: async () => {},
     send: async (message) => send(message as Message),
     close: async () => {},
   }
   let server: Server | undefined
-  const served = serveStdio(() => (server = statelessServer(offering, client)), {
+  const served = serveStdio(() => (server = statelessServer(offering, caller)), {
     transport,
     onerror: (error) => console.error(error.message),
   })
   const notify = (method: string, params?: Record<string, unknown>) =>
     server?.notification({ method, params }).catch(() => {})
   offering.runtime
-    .scope(client.caller.workspace)
+    .scope(caller.workspace)
     .use(changes)
     .on('list', (name) => notify(`notifications/${name}/list_changed`))
     .on('resource', (params) => notify('notifications/resources/updated', params))
@@ -77,7 +77,7 @@ export function serveStateless(offering: Offering, client: Client, send: Write) 
       } else if (message.method === 'subscriptions/listen') {
         const subscription = new AbortController()
         listening.set(message.id, subscription)
-        await watchResources(offering, client, message, subscription.signal)
+        await watchResources(offering, caller, message, subscription.signal)
       }
       transport.onmessage?.(message as JSONRPCMessage)
     },

@@ -16,10 +16,10 @@ import type { serveStateless } from './stateless-stdio.ts'
 export async function serveOverStdio(runtime: Runtime, offer: Offer): Promise<void> {
   if (process.env[upstreamVariable]) throw new GuardError('Flowjig cannot be its own upstream. Remove this entry.')
   const offering = offeringOf(runtime, offer)
-  const client = { caller: { ...callerHere('agent', 'mcp'), session: randomUUID() }, speaksForPerson: true }
+  const caller = { ...callerHere('agent', 'mcp'), session: randomUUID() }
   const send = (message: Message, resultDefaults?: Payload) =>
     writeParts(process.stdout, encode(message, resultDefaults))
-  const session = new Session(offering, client, send)
+  const session = new Session(offering, caller, send)
   // Only a host of the 2026 generation pays for loading the SDK.
   let stateless: Promise<ReturnType<typeof serveStateless>> | undefined
 
@@ -28,7 +28,7 @@ export async function serveOverStdio(runtime: Runtime, offer: Offer): Promise<vo
   const receive = (message: unknown) => {
     if (!isStateless(message)) lastAnswer = session.peer.receive(message) ?? lastAnswer
     if (!isStateless(message) && !(stateless && (message as Message)?.method === 'notifications/cancelled')) return
-    stateless ??= import('./stateless-stdio.ts').then((loaded) => loaded.serveStateless(offering, client, send))
+    stateless ??= import('./stateless-stdio.ts').then((loaded) => loaded.serveStateless(offering, caller, send))
     stateless.then((served) => served.receive(message as Message)).catch(console.error)
   }
   const onLine = (line: Buffer) => {
