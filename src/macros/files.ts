@@ -6,7 +6,7 @@ import { FlowjigError, messageOf } from '../core/errors.ts'
 import { type Scope, service } from '../core/services.ts'
 import { database } from '../platform/database.ts'
 import { readText, writeFile } from '../platform/files.ts'
-import { announceChange, macroFolder, namesIn } from './folder.ts'
+import { announceChange, macroFolder, macroFolders, namesIn } from './folder.ts'
 import { formatVersion, type Macro } from './format.ts'
 import { idForm } from './names.ts'
 import { type Reading, readMacro, withoutFence, writeMacro, yamlStyle } from './read.ts'
@@ -45,12 +45,12 @@ class MacroFiles {
   }
 
   all(): MacroFile[] {
-    return [...this.#names()].flatMap(([id, name]) => this.#load(id, name) ?? [])
+    return [...this.#paths()].flatMap(([id, path]) => this.#load(id, path) ?? [])
   }
 
   find(id: string): MacroFile | undefined {
-    const name = this.#names().get(id)
-    return name === undefined ? undefined : this.#load(id, name)
+    const path = this.#paths().get(id)
+    return path === undefined ? undefined : this.#load(id, path)
   }
 
   get(id: string, version?: number): MacroFile {
@@ -73,7 +73,7 @@ class MacroFiles {
     // The database's lock keeps two processes from saving at once.
     this.#scope.use(database).transaction(() => {
       const current = this.find(id)
-      const twin = [...this.#names().keys()].find((other) => other !== id && other.toLowerCase() === id.toLowerCase())
+      const twin = [...this.#paths().keys()].find((other) => other !== id && other.toLowerCase() === id.toLowerCase())
       if (twin) throw new FlowjigError('conflict', `There is a macro ${twin}, and some disks ignore letter case.`)
       if (from !== undefined && from !== (current?.revision ?? null)) throw this.#conflict(id, source, from)
       const version = Math.max(0, ...this.earlierVersions(id), current ? this.#keep(current) : 0) + 1
@@ -94,16 +94,17 @@ class MacroFiles {
     announceChange(this.#scope)
   }
 
-  #names(): Map<string, string> {
-    const names = namesIn(this.folder).filter((name) => /\.(ya?ml|json)$/i.test(name) && idForm.test(parse(name).name))
-    return new Map(names.map((name) => [parse(name).name, name]))
+  /** By id. One of the workspace's own takes the place of a pack's. */
+  #paths(): Map<string, string> {
+    const paths = macroFolders(this.#scope).flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))
+    const macros = paths.filter((path) => /\.(ya?ml|json)$/i.test(path) && idForm.test(parse(path).name))
+    return new Map(macros.map((path) => [parse(path).name, path]))
   }
 
-  #load(id: string, name: string): MacroFile | undefined {
-    const path = join(this.folder, name)
+  #load(id: string, path: string): MacroFile | undefined {
     const stats = statSync(path, { throwIfNoEntry: false })
     if (!stats) return undefined
-    const stamp = [name, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
+    const stamp = [path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join()
     if (this.#loaded.get(id)?.stamp !== stamp) this.#loaded.set(id, { stamp, file: load(id, path, stats.mtimeMs) })
     return this.#loaded.get(id)?.file
   }

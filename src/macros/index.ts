@@ -1,6 +1,6 @@
 import type { Capability } from '../core/capability.ts'
 import { prompts, resources } from './documents.ts'
-import { macroFolder, macroWatcher, namesIn } from './folder.ts'
+import { macroFolders, macroWatcher, namesIn } from './folder.ts'
 import { toolPrefix } from './names.ts'
 import { macroOperations } from './operations/macros.ts'
 import { recordingOperations } from './operations/recordings.ts'
@@ -18,7 +18,7 @@ export const macrosCapability = {
   source: {
     async list(context) {
       context.use(macroWatcher)
-      return namesIn(macroFolder(context)).length > 0 ? (await import('./tools.ts')).listTools(context) : []
+      return macroFolders(context).flatMap(namesIn).length > 0 ? (await import('./tools.ts')).listTools(context) : []
     },
     find: async (name, context) =>
       name.startsWith(toolPrefix)
