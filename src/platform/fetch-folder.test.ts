@@ -22,14 +22,16 @@ test.each([
   expect(repositoryOf(source)).toEqual(expected)
 })
 
-test('a branch and a folder of a repository are fetched, and the copy is removed afterwards', async () => {
+test('a branch, a commit and a folder of a repository are fetched, and the copy is removed afterwards', async () => {
   const { url, git } = repository({ 'docs/a.md': 'a' })
   git('branch', 'old')
+  const commit = git('rev-parse', 'HEAD').toString().trim()
   git('mv', 'docs/a.md', 'docs/b.md')
   git('commit', '-m', 'Rename')
   const [copy, names] = await withFolder(`${url}/docs#old`, (path) => [path, readdirSync(path)])
   expect(names).toEqual(['a.md'])
   expect(existsSync(copy)).toBe(false)
+  expect(await withFolder(`${url}/docs#${commit}`, readdirSync)).toEqual(['a.md'])
 })
 
 test("a hook that git would run after a checkout is not run, even from the user's own set-up", async () => {

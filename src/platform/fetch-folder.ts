@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { existsSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
@@ -9,7 +9,7 @@ import { redactText } from './secrets.ts'
 
 interface Repository {
   url: string
-  /** A branch or a tag. */
+  /** A branch, a tag or a whole commit id. */
   ref?: string
   /** A folder in it. */
   path: string
@@ -30,14 +30,17 @@ export function repositoryOf(source: string): Repository | undefined {
 async function clone({ url, ref }: Repository, scratch: string, signal?: AbortSignal): Promise<string> {
   const target = join(scratch, /([\w-][\w.-]*?)(\.git)?\/*$/.exec(url)?.[1] ?? 'repository')
   // No hook runs and no submodule comes along. Line ends stay as they were committed.
-  const settings = [`core.hooksPath=${join(scratch, '.no-hooks')}`, 'core.autocrlf=false'].flatMap((each) => [
-    '-c',
-    each,
-  ])
-  const args = [...settings, 'clone', '--quiet', '--depth=1', ...(ref ? [`--branch=${ref}`] : []), '--', url, target]
-  const env = { ...process.env, GIT_TERMINAL_PROMPT: '0', GIT_LFS_SKIP_SMUDGE: '1' }
+  const settings = ['-c', `core.hooksPath=${join(scratch, '.no-hooks')}`, '-c', 'core.autocrlf=false']
+  // Inside a git hook these name the user's own repository.
+  const unset = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined }
+  const env = { ...process.env, ...unset, GIT_TERMINAL_PROMPT: '0', GIT_LFS_SKIP_SMUDGE: '1' }
+  const git = (...args: string[]) =>
+    promisify(execFile)('git', [...settings, ...args], { cwd: target, env, signal, timeout: cloneMinutes * 60_000 })
   try {
-    await promisify(execFile)('git', args, { env, signal, timeout: cloneMinutes * 60_000 })
+    mkdirSync(target)
+    await git('init', '--quiet')
+    await git('fetch', '--quiet', '--depth=1', '--', url, ref || 'HEAD')
+    await git('checkout', '--quiet', 'FETCH_HEAD')
     return target
   } catch (error) {
     const { code, stderr } = error as { code?: string; stderr?: string }

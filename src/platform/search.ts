@@ -27,8 +27,8 @@ interface Matches {
 /** Raised with any change to the terms or the layout, so that an index saved before it is built again. */
 const format = 2
 const saturation = 1.2
-/** Of a long query only the most telling terms are looked up: the rest change the time, not the ranking. */
-const mostTerms = 48
+/** Of a long query only the most telling terms are looked up: the rest add time and noise. */
+const mostTerms = 96
 /** A posting is one number for the document, then one for the field (low bits) and the count. */
 const fieldBits = 4
 const fieldMask = 2 ** fieldBits - 1

@@ -6,6 +6,7 @@ import type { Context } from '../core/operation.ts'
 import type { Scope } from '../core/services.ts'
 import { folders } from '../platform/folders.ts'
 import { packageFolder } from '../platform/package.ts'
+import { packFolders } from '../platform/packs.ts'
 import { skillSettings, type sources } from './settings.ts'
 
 export interface Place {
@@ -52,6 +53,7 @@ export function placesOf(scope: Scope, open: string[]): Place[] {
     // One that the user named is kept even if it is missing, to be reported.
     ...skillDirs.map(place('user')),
     ...[ownFolder(scope), ...wanted('user', users)].filter(existsSync).map(place('user')),
+    ...packFolders(scope, 'skills').map(place('user')),
     ...wanted('bundled', [join(packageFolder, 'skills')])
       .filter(existsSync)
       .map(place('bundled')),
