@@ -5,7 +5,8 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { createRuntime } from '../src/app/app.ts'
 import { localCaller } from '../src/core/caller.ts'
 import { writeFile } from '../src/platform/files.ts'
-import { connect, echo, flowjigAt, homeWith, median, newFolder, reference, timed } from './macros/setup.ts'
+import { median } from './gateway/programs.ts'
+import { connect, echo, flowjigAt, homeWith, newFolder, reference, timed } from './macros/setup.ts'
 
 const mcpServers = { all: reference('everything', 'stdio') }
 
@@ -15,7 +16,7 @@ async function overhead() {
   const flowjig = await flowjigAt(
     homeWith({ mcpServers }, { chain: { inputs: { text: {} }, steps, outputs: { text: '@s99.text' } } }),
   )
-  const direct = await connect(mcpServers.all)
+  const direct = await connect(mcpServers.all.args)
   const calls = async () => {
     let text = 'start'
     for (let at = 0; at < 100; at++) text = await direct.call('echo', { message: text })
@@ -30,7 +31,7 @@ async function overhead() {
   await Promise.all([flowjig.client.close(), direct.client.close()])
 }
 
-/** The heap is read after a collection, ten times during each run. */
+/** The heap is read after a collection, five times a second, in a second run. */
 async function iterations() {
   setFlagsFromString('--expose-gc')
   const collect: () => void = runInNewContext('gc')

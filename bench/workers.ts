@@ -1,7 +1,8 @@
 import { createRuntime } from '../src/app/app.ts'
 import { localCaller } from '../src/core/caller.ts'
 import { temporalServer, workerProcess } from '../test/temporal.ts'
-import { cliPath, echo, homeWith, newFolder, reference, timed } from './macros/setup.ts'
+import { cli } from './gateway/programs.ts'
+import { echo, homeWith, newFolder, reference, timed } from './macros/setup.ts'
 
 const clients = 16
 const seconds = 12
@@ -12,7 +13,7 @@ const steps = [echo('a', 'Hello'), echo('b', '@a.text'), echo('c', '@b.text')]
 async function measure(label: string, settings: object, workers: number) {
   const config = { mcpServers: { all: reference('everything', 'stdio') }, ...settings }
   const home = homeWith(config, { three: { steps, outputs: { text: '@c.text' } } })
-  const started = await Promise.all(Array.from({ length: workers }, () => workerProcess(cliPath, home)))
+  const started = await Promise.all(Array.from({ length: workers }, () => workerProcess(cli, home)))
   const runtime = createRuntime({ home })
   const load = async (ms: number) => {
     let runs = 0

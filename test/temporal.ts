@@ -36,6 +36,8 @@ export async function temporalServer() {
     host,
     '--port',
     `${port}`,
+    '--dynamic-config-value',
+    'frontend.enableServerVersionCheck=false',
   ])
   const ask = () => spawn('temporal', ['workflow', 'count', '--address', server.address], { stdio: 'ignore' })
   while ((await once(ask(), 'exit'))[0] !== 0) await setTimeout(200)

@@ -2,13 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { Client } from '@modelcontextprotocol/client'
-import { StdioClientTransport, type StdioServerParameters } from '@modelcontextprotocol/client/stdio'
 import type { Macro } from '../../src/macros/format.ts'
 import { writeFile } from '../../src/platform/files.ts'
-import { packageFolder } from '../../src/platform/package.ts'
-
-export const cliPath = join(packageFolder, 'dist', 'cli.js')
+import { cli, overStdio } from '../gateway/programs.ts'
 
 const scratch = mkdtempSync(join(tmpdir(), 'flowjig-bench-'))
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }))
@@ -27,10 +23,8 @@ export function homeWith(config: object, macros: Record<string, Macro> = {}): st
   return home
 }
 
-export async function connect(server: StdioServerParameters) {
-  const client = new Client({ name: 'bench', version: '1' })
-  const transport = new StdioClientTransport({ stderr: 'ignore', ...server })
-  await client.connect(transport)
+export async function connect(args: string[], env?: Record<string, string>) {
+  const client = await overStdio(args, env)
   async function call(name: string, input: Record<string, unknown> = {}): Promise<string> {
     const { content, isError } = await client.callTool({ name, arguments: input }, { timeout: 600_000 })
     const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('\n')
@@ -40,19 +34,12 @@ export async function connect(server: StdioServerParameters) {
   return { call, client }
 }
 
-export const flowjigAt = (home: string) =>
-  connect({
-    command: process.execPath,
-    args: [...(process.env.FLOWJIG_BENCH_NODE?.split(' ') ?? []), cliPath, 'mcp'],
-    env: { FLOWJIG_HOME: home },
-  })
+export const flowjigAt = (home: string) => connect([cli, 'mcp'], { FLOWJIG_HOME: home })
 
 export async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now()
   await work()
   return performance.now() - start
 }
-
-export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN
 
 export const echo = (id: string, message: string) => ({ id, tool: 'all__echo', args: { message } })

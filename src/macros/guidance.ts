@@ -15,7 +15,7 @@ A value is a literal, a reference or Jinja. References: $inputs.x, "@step.output
 .content, .status, .error), $loop.item, $loop.index, $loop.previous; JSONPath may follow: "@s.outputs.rows[*].id". \
 Jinja and conditions read inputs.x, steps.s.outputs.x and loop.item; | pick('id: {*}') takes part of a line.`
 
-const saving = `Save a change with macro_save where it is offered, or edit the file: it is picked up at once.`
+const saving = `Save a change with macro_save and the revision from macro_get, or edit the file: it is picked up at once.`
 
 export const creating = (task = 'the task that I describe next'): string => `Make a macro for: ${task}
 

@@ -58,6 +58,18 @@ test('each fault is found before the first call', async () => {
   expect(calls()).toEqual([])
 })
 
+test('a value that doubles in each iteration is stopped', async () => {
+  const { run } = macroApp()
+  const collect = { a: '$loop.previous', b: '$loop.previous' }
+  const grow = {
+    id: 'grow',
+    if: 'loop.index',
+    steps: [{ id: 'twice', value: collect }],
+    else: [read('seed', { bytes: 9e6 })],
+  }
+  expect((await run({ steps: [{ id: 'each', range: { to: 99 }, steps: [grow] }] })).error).toMatch(/too large/)
+})
+
 test('an unsaved macro is validated, with the line of each fault', async () => {
   const text = '\uFEFFsteps:\r\n  - id: a\r\n    value: 1\r\n  - id: b\r\n    value: "@c.outputs"\r\n'
   const cwd = folder({ 'm.YAML': text, 'bare.yaml': '```yaml\nsteps:\n  - id: a\n    value: @b.outputs\n```\n' })

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { FlowjigError, GuardError } from '../../core/errors.ts'
 import { conditionsOf, inputParserOf, type Macro, type Step } from '../format.ts'
 import { perObject } from '../memo.ts'
+import { inTime, withinSize } from '../values/limits.ts'
 import { isRecord } from '../values/syntax.ts'
 import type { Place } from './interpreter.ts'
 import type { Reader } from './reader.ts'
@@ -15,9 +16,9 @@ const parserOf = perObject(inputParserOf)
 
 /** The inputs with their defaults filled in. */
 export function readInputs(id: string, macro: Macro, given: unknown): Record<string, unknown> {
-  const parsed = parserOf(macro).safeParse(given, {
-    error: ({ input }) => (input === undefined ? 'Required' : undefined),
-  })
+  const error = ({ input }: { input?: unknown }) => (input === undefined ? 'Required' : undefined)
+  // A schema's `pattern` is a regular expression.
+  const parsed = inTime(() => parserOf(macro).safeParse(given, { error }))
   if (parsed.success) return parsed.data as Record<string, unknown>
   const known = Object.keys(macro.inputs ?? {}).join(', ') || 'nothing'
   throw new GuardError(`Wrong input for the macro ${id}, which takes ${known}:\n${z.prettifyError(parsed.error)}`)
@@ -61,7 +62,10 @@ export async function openingOf(
 ): Promise<Pick<Entry, 'args'> & { n: number }> {
   if (step.macro) {
     if (place.via.length + 1 >= maxDepth) throw new FlowjigError('limit', `Macros nest over ${maxDepth} deep here.`)
-    return { n: 0, args: readInputs(step.macro, macros[step.macro] as Macro, await argumentsOf(step, place, reader)) }
+    return {
+      n: 0,
+      args: readInputs(step.macro, macros[step.macro] as Macro, withinSize(await argumentsOf(step, place, reader))),
+    }
   }
   const limit = iterationLimit(step)
   // One more, in which the condition must no longer hold.

@@ -3,6 +3,7 @@ import type { Context, Operation } from '../../core/operation.ts'
 import { isSecretKey } from '../../platform/secrets.ts'
 import { blocksOf, isLoop, kindOf, type Step } from '../format.ts'
 import { jinja } from '../values/jinja.ts'
+import { withinSize } from '../values/limits.ts'
 import { callTool, isIdempotent, stepCaller } from './call.ts'
 import { everyBranch, keyOf, type Outcome, type Place, placeIn, type Reply, type Task } from './interpreter.ts'
 import { Journal, JournalFault } from './journal.ts'
@@ -77,7 +78,7 @@ export class Performer {
       if (task.do === 'open')
         return await this.#open(step, place, earlier?.status === 'running' ? earlier : entry, first)
       if (step.tool) return await this.#call(step, place, Object.assign(entry, { attempt }), earlier, signal)
-      const result = await this.#reader.resolve(iteration ? step.collect : step.value, place, 'use')
+      const result = withinSize(await this.#reader.resolve(iteration ? step.collect : step.value, place))
       return await this.#end(entry, { status: 'success', result }, first)
     } catch (error) {
       if (error instanceof JournalFault) throw error

@@ -1,3 +1,4 @@
+import { perObject } from '../memo.ts'
 import type { RecordedCall } from '../record/recordings.ts'
 import { isRecord, type Path } from '../values/syntax.ts'
 import { type Field, fieldsOf, patternFor } from './lines.ts'
@@ -92,7 +93,7 @@ function* factsOf(call: RecordedCall): Generator<Fact> {
   }
 }
 
-const givenTo = (call: RecordedCall) => leavesOf(call.args).map(({ leaf }) => String(leaf))
+const givenTo = perObject((call: RecordedCall) => leavesOf(call.args).map(({ leaf }) => String(leaf)))
 
 /** A result that only repeats what its call was given is not where that value came from. */
 export const isEcho = ({ call, value }: Fact): boolean =>

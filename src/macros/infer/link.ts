@@ -22,6 +22,11 @@ interface Span {
   doubt?: string
 }
 
+/** Characters that the search for the pieces of one string may read. In a long one, only the longest are looked for. */
+const searchBudget = 2e7
+/** A text that shares more lines than this with earlier results was rewritten from them, which no macro can do. */
+const maxPicks = 30
+
 const lastName = (path: Path) => String(path.findLast((key) => typeof key === 'string') ?? '')
 
 function namesAgree(a: Path, b: Path): boolean {
@@ -146,14 +151,21 @@ export class Linker {
     const ofInputs = Object.entries(this.inputs).flatMap(([name, value]) =>
       typeof value === 'string' || typeof value === 'number' ? { value: String(value), name } : [],
     )
-    const ofResults = [...this.#typed, ...this.#facts.within(text)].map((value) => ({ value, name: undefined }))
-    const spans: Span[] = []
+    const longestFirst = (a: string, b: string) => b.length - a.length
+    const known = this.#facts
+      .within(text)
+      .sort(longestFirst)
+      .slice(0, Math.max(50, searchBudget / text.length))
+    const ofResults = [...this.#typed, ...known].flatMap((value) =>
+      text.includes(value) ? { value, name: undefined } : [],
+    )
+    let spans: Span[] = []
     const taken = new Uint8Array(text.length)
     const take = (span: Span) => {
       spans.push(span)
       taken.fill(1, span.start, span.end)
     }
-    for (const { value, name } of [...ofInputs, ...ofResults].sort((a, b) => b.value.length - a.value.length)) {
+    for (const { value, name } of [...ofInputs, ...ofResults].sort((a, b) => longestFirst(a.value, b.value))) {
       let found: Omit<Span, 'start' | 'end'> | undefined
       for (const start of placesOf(value, text)) {
         const end = start + value.length
@@ -167,6 +179,11 @@ export class Linker {
           if (found) take({ start, end, ...found })
         }
       }
+    }
+    if (spans.filter(({ source }) => source?.line).length > maxPicks) {
+      for (const { start, end } of spans.filter(({ source }) => source?.line)) taken.fill(0, start, end)
+      spans = spans.filter(({ source }) => !source?.line)
+      linked.guesses.push({ path, message: 'It seems rewritten from an earlier result, and stays as it was recorded.' })
     }
     for (const { 0: mark, index } of text.matchAll(markForm)) {
       if (!taken[index]) take({ start: index, end: index + mark.length, source: this.#secretInput(mark, path) })

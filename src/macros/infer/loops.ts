@@ -144,9 +144,7 @@ function findLoop(start: number, search: Search): Loop | undefined {
     for (const model of [0, 1]) {
       const body = calls.slice(start + model * size, start + (model + 1) * size)
       const lists = body.flatMap(({ args }) => sourcesIn(args).flatMap(listsOf))
-      for (const list of lists
-        .filter(({ call }) => calls.findIndex((each) => each.call === call) < start)
-        .slice(0, 8)) {
+      for (const list of lists.filter(({ call }) => call.n < first.call.n).slice(0, 8)) {
         const loop = loopAt(start, size, model, list, search)
         if (loop) return loop
       }

@@ -87,15 +87,15 @@ const validate = operation({
 
 const save = operation({
   name: 'macro_save',
-  description: 'Save a written macro as its next version. It is refused where the file has changed meanwhile.',
+  description: 'Save a written macro as its next version. Format: the prompt macro_best_practices.',
   effect: 'write',
-  toolset: 'admin',
+  toolset: 'macros',
   commands: [{ usage: 'macro save <id> <macro>', example: 'flowjig macro save backup backup.yaml' }],
   input: z.object({
     id: macroId,
     macro: macroSource,
-    revision: z.string().optional().describe('The revision that this replaces, from macro_get. None for a new macro.'),
-    force: z.boolean().optional().describe('Replace whatever is there. It is kept as an earlier version.'),
+    revision: z.string().optional().describe('From macro_get, unless new. Refused if changed since.'),
+    force: z.boolean().optional().describe('Replace any revision.'),
   }),
   output: savedShape,
   local: ({ macro }) => isFilePath(macro),

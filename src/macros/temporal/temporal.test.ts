@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { Client, Connection } from '@temporalio/client'
 import { DefaultLogger, Runtime } from '@temporalio/worker'
+import getPort from 'get-port'
 import { x } from 'tinyexec'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import which from 'which'
@@ -23,7 +24,7 @@ test("without Temporal's packages, the message says what to install", async () =
   for (const name of ['dist', 'package.json']) cpSync(join(packageFolder, name), join(root, name), { recursive: true })
   mkdirSync(join(root, 'node_modules'))
   symlinkSync(join(packageFolder, 'node_modules', 'libsql'), join(root, 'node_modules', 'libsql'), 'junction')
-  const env = { FLOWJIG_TEMPORAL_ADDRESS: '127.0.0.1:1', FLOWJIG_RUN_STORE: root }
+  const env = { FLOWJIG_TEMPORAL_ADDRESS: `127.0.0.1:${await getPort()}`, FLOWJIG_RUN_STORE: root }
   for (const command of [['worker'], ['run', 'list']]) {
     const { stderr } = await x(process.execPath, [join(root, 'dist', 'cli.js'), ...command], { nodeOptions: { env } })
     expect(stderr).toContain('npm install @temporalio/client')

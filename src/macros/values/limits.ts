@@ -25,3 +25,9 @@ export function inTime<T>(work: () => T): T {
 }
 
 export const tooLarge = () => new FlowjigError('limit', 'It gives too large a value.')
+
+/** References copy nothing, so a loop could double a value in each iteration at no cost until it is stored. */
+export function withinSize<T>(value: T): T {
+  if ((JSON.stringify(value)?.length ?? 0) > maxValueLength) throw tooLarge()
+  return value
+}
