@@ -38,8 +38,8 @@ async function compare(title: string, routes: Record<string, Client>, smallCalls
   const prose = 'A line of "quoted" text, as a file or a page has them.\n'
   const payloads: [string, string, number][] = [
     ['100 bytes', 'x'.repeat(100), smallCalls],
-    ['1 MB', 'x'.repeat(1e6), 40],
-    ['1 MB of lines and quotes', prose.repeat(1e6 / prose.length), 40],
+    ['1 MB', 'x'.repeat(1e6), 32],
+    ['1 MB of lines and quotes', prose.repeat(1e6 / prose.length), 32],
   ]
   for (const [size, message, allCalls] of payloads) {
     const calls = flags.quick ? allCalls / 4 : allCalls
