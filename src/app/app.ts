@@ -17,6 +17,7 @@ import { trialCapability } from '../workflows/trial/index.ts'
 import { adminCapability } from './admin/index.ts'
 import { doctorCapability } from './doctor.ts'
 import { joinsCapability } from './joins/index.ts'
+import { packsCapability } from './packs/index.ts'
 import { appSettings } from './settings.ts'
 
 /** In the order that help and tool lists show them. */
@@ -34,6 +35,7 @@ const capabilities = [
   gatewayCapability,
   skillsCapability,
   gateCapability,
+  packsCapability,
   doctorCapability,
   adminCapability,
 ]

@@ -19,6 +19,7 @@ const personsOwn = [
   /^memory (keep|forget)\b/,
   /^upstream (add|import|login)\b/,
   /^macro (grant|import)\b/,
+  /^pack (make|pin|unpin|remove)\b|^pack (install|update)\b.* --(yes|digest)/s,
   /^run resume\b.* --interrupted/s,
   // The console's link, which `serve` prints, signs the person in.
   /^(token create|serve)\b/,

@@ -155,6 +155,8 @@ describe('before a tool', () => {
       'flowjig.cmd memory keep 1',
       'flowjig upstream add db -- server -h localhost; true',
       'flowjig macro grant tidy',
+      'flowjig pack install ./office --yes',
+      'flowjig pack remove office',
       'flowjig run resume r1 --interrupted retry',
       'npm exec flowjig -- token create --role admin',
       'flowjig init --client all --remove',

@@ -1,0 +1,37 @@
+import { parse } from 'yaml'
+import { z } from 'zod'
+import { FlowjigError } from '../../core/errors.ts'
+import { withoutFence } from '../../macros/read.ts'
+import { packName } from './shapes.ts'
+
+export const formatVersion = 1
+
+/** Reads YAML or JSON that carries a `format`. Every value is text, so that version 1.10 does not become 1.1. */
+export function readDocument<Schema extends z.ZodType>(text: string, schema: Schema): z.output<Schema> {
+  const plain = withoutFence(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))
+  const value = parse(plain, { schema: 'failsafe', logLevel: 'error', prettyErrors: true })
+  if (Number(value?.format) > formatVersion) {
+    throw new FlowjigError('invalid', 'It was written for a newer Flowjig. Upgrade Flowjig to use it.')
+  }
+  const { data, error } = schema.safeParse(value)
+  if (error) throw new FlowjigError('invalid', z.prettifyError(error).replaceAll('✖ ', '').replaceAll('\n  →', ''))
+  return data
+}
+
+const upstream = z.strictObject({
+  about: z.string().max(500).optional(),
+  credentials: z.array(z.string().max(100)).optional(),
+})
+
+/** What a pack needs and does is worked out from its files. The manifest only adds what they cannot tell. */
+export const manifestSchema = z.strictObject({
+  format: z.literal(String(formatVersion)).optional(),
+  name: packName,
+  version: z.string().max(40).optional(),
+  description: z.string().min(1).max(500),
+  author: z.string().optional(),
+  license: z.string().optional(),
+  upstreams: z.record(z.string(), upstream).default({}),
+})
+
+export type Manifest = z.output<typeof manifestSchema>
