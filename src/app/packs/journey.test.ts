@@ -19,7 +19,9 @@ const userOf =
 test('one person makes a pack; another finds, reads, installs and uses it', { timeout: 240_000 }, async () => {
   const key = 'correct-horse-battery-9'
   const hook = n8n.hook()
-  const desk = folder({ 'hello.yaml': n8n.draft({ Hook: hook, Answer: { set: { greeting: 'Hello from a pack' } } }) })
+  const desk = folder({
+    'hello.yaml': n8n.draft({ Hook: hook, Answer: { set: { assignments: { greeting: 'Hello from a pack' } } } }),
+  })
   const note = {
     inputs: { path: { type: 'string' } },
     steps: [

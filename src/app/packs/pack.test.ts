@@ -28,7 +28,7 @@ describe('reading a pack', () => {
         Stock: { httpRequest: { url: 'https://example.com/stock' } },
         Order: { httpRequest: { method: 'POST', url: 'https://example.com/order' } },
         Count: { code: { jsCode: 'return []' } },
-        Keep: { set: { left: 1 } },
+        Keep: { set: { assignments: { left: 1 } } },
         Warn: { slack: { select: 'channel', channelId: '#shop', text: 'Low' }, credential: 'Team Slack' },
       }),
       'drafts/shop.cases.yaml': '[]',
