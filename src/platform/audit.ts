@@ -14,7 +14,7 @@ export const auditEvent = z.object({
   id: z.int(),
   time: z.iso.datetime(),
   severity: z.enum(severities),
-  kind: z.enum(['operation', 'tool', 'upstream', 'access']),
+  kind: z.enum(['operation', 'tool', 'run', 'upstream', 'access']),
   actor: z.string(),
   name: z.string().describe('The operation, tool or upstream.'),
   outcome: z.string().describe('"ok", "failed", an error code, or what became of a connection.'),

@@ -20,7 +20,7 @@ const filter = z.object({
   since: moment.optional().describe('A time, or an age such as 15m, 2h or 7d.'),
   until: moment.optional().describe('A time or an age.'),
   severity: z.enum(severities).optional().describe('The least severity.'),
-  kind: auditEvent.shape.kind.optional().describe("Flowjig's own calls, proxied ones, connections or refusals."),
+  kind: auditEvent.shape.kind.optional().describe("Flowjig's own calls, proxied ones, runs, connections or refusals."),
   actor: z.string().optional().describe('cli, mcp, sdk, or a token as "name (id)". * is a wildcard.'),
   name: z.string().optional().describe('An operation, tool or upstream. * is a wildcard.'),
 })

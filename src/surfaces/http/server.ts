@@ -32,7 +32,7 @@ const onError: ErrorHandler<Env> = (thrown, c) => {
   return c.json({ jsonrpc: '2.0', id: null, error: { code: -32000, message } }, statusOf(error), headers)
 }
 
-export async function startServer(runtime: Runtime, { toolsets, readOnly, ...flags }: ServeOptions) {
+async function startServer(runtime: Runtime, { toolsets, readOnly, ...flags }: ServeOptions) {
   const given = serveSettings.schema.safeParse({ ...runtime.scope(defaultWorkspace).use(serveSettings), ...flags })
   if (!given.success) throw new GuardError(z.prettifyError(given.error))
   const { host, port, publicUrl } = given.data
