@@ -5,6 +5,7 @@ import type { Caller } from '../../core/caller.ts'
 import { FlowjigError } from '../../core/errors.ts'
 import type { Runtime } from '../../core/runtime.ts'
 import type { Logger } from '../../core/services.ts'
+import type { FileLibrary, NullLibrary } from './library.ts'
 
 export type OperationName = keyof Operations
 export type Input<Name extends OperationName> = z.input<Operations[Name]['input']>
@@ -12,7 +13,9 @@ export type Output<Name extends OperationName> = z.output<Operations[Name]['outp
 type Rest<Name extends OperationName, Given extends string> = Omit<Input<Name>, Given>
 
 /** Any setting, and where things are. Each outranks its variable and config.json. */
-export interface FlowjigOptions extends Settings {
+export interface FlowjigOptions extends Omit<Settings, 'library'> {
+  /** A NullLibrary by default, so that a program stores nothing unasked. */
+  library?: FileLibrary | NullLibrary
   /** The folder of the user's data. */
   home?: string
   /** The folder of what can be downloaded again. */
@@ -35,7 +38,7 @@ export class Flowjig {
   #closed = false
 
   constructor(options: FlowjigOptions = {}) {
-    this.#runtime = createRuntime({ ...options })
+    this.#runtime = createRuntime({ ...options, library: options.library?.location ?? options.library ?? false })
     this.#caller = { ...callerHere('person', 'sdk', options.workspace), session: randomUUID() }
     this.#logger = options.logger
   }
@@ -123,6 +126,16 @@ export class Flowjig {
   }
 
   readonly nodes = { search: this.#method('node_search'), get: this.#method('node_get') }
+
+  readonly library = {
+    search: this.#method('workflow_search'),
+    list: this.#method('library_list'),
+    get: this.#method('library_get'),
+    remove: this.#method('library_remove'),
+    export: this.#method('library_export'),
+    sync: this.#method('library_sync'),
+    patterns: this.#method('library_patterns'),
+  }
 
   readonly upstreams = {
     add: this.#method('upstream_add'),

@@ -13,3 +13,4 @@ export {
   type Output,
 } from './flowjig.ts'
 export { fixWorkflow, fromDraft, toDraft, validateWorkflow, type WorkflowInput } from './functions.ts'
+export { FileLibrary, NullLibrary } from './library.ts'

@@ -1,5 +1,6 @@
 import { messageOf } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
+import { mistakesIn, Recorder, safely, trialOf } from '../library/record.ts'
 import { formatIssue, isValid } from '../rules/issue.ts'
 import { type Attempt, ResponseParseError, ValidationError } from './errors.ts'
 import type { Model } from './models/model.ts'
@@ -10,9 +11,11 @@ import { cameOutEmpty, failedTrial, feedback, type Review, type Reviewer, review
 
 const temperatures = [0.3, 0.3, 0]
 
-interface Job extends Reviewer {
+export interface Job extends Reviewer {
   model: Model
   prompt: Awaited<ReturnType<typeof writePrompt>>
+  request: string
+  /** All that the model is asked: the request, and for a change the workflow as it is. */
   task: string
 }
 
@@ -25,11 +28,18 @@ const noWorkflow = ({ name }: Model, { stopped, text }: Answer) =>
       : `${name} gave no workflow. It said: ${text.trim().slice(0, 300) || 'nothing'}`,
   )
 
+function record(recorder: Recorder, { attempt: _, ...measures }: Attempt, reviewed: Review | undefined): void {
+  const { validationPassed: valid, issues } = measures
+  const { workflow, trial } = reviewed ?? {}
+  const made = { versions: [], failed: mistakesIn(issues, valid, workflow), valid, trial: trialOf(trial) }
+  recorder.attempt(made, workflow, measures)
+}
+
 /**
  * Asks the model up to three times. Each question stands alone, with the last draft and its findings, so that the third
  * costs no more than the second. A valid workflow whose trial keeps failing is returned with that trial.
  */
-export async function generate(context: Context, job: Job) {
+async function tryFor(context: Context, job: Job, recorder: Recorder) {
   const { logger } = context.options
   const { model, prompt } = job
   const system = `You write n8n workflows. Call ${tool.name} with a draft that does all that is asked, and no more.\n\n${prompt.prompt}`
@@ -66,6 +76,7 @@ export async function generate(context: Context, job: Job) {
       ...outcome,
     })
     logger?.info('Attempt ended', { ...attempts[at] })
+    await safely(context, () => record(recorder, attempts[at] as Attempt, reviewed))
     if (!reviewed) {
       if (!(failure instanceof ValidationError)) failure = noWorkflow(model, answer)
       if (answer.stopped) break
@@ -80,7 +91,7 @@ export async function generate(context: Context, job: Job) {
       if (!failedTrial(reviewed) && !(at === 0 && cameOutEmpty(reviewed))) break
     } else {
       const message = `The workflow still has errors:\n${errors.join('\n')}\n\nThe last draft:\n${reviewed.reply.draft}`
-      failure = new ValidationError(message, reviewed.issues, { attempts })
+      failure = new ValidationError(message, reviewed.issues, { attempts, warnedRules: prompt.guidance.warnedRules })
     }
     const reason = errors[0] ?? reviewed.trial?.error?.message ?? 'an expression came out empty in the trial'
     context.progress(`Not right yet: ${reason}${errors.length > 1 ? ` (and ${errors.length - 1} more)` : ''}`)
@@ -93,4 +104,24 @@ export async function generate(context: Context, job: Job) {
   }
   const { workflow, issues, fixes, trial, notes } = best
   return { workflow, issues, fixes, trial, notes, attempts, generationAttempts: attempts.length }
+}
+
+type Made = Awaited<ReturnType<typeof tryFor>>
+
+/** Has the model write a workflow and hands it to `finish`, with each step on record however it ends. */
+export async function generate<Result extends { workflowId: string | null; dryRun: boolean }>(
+  context: Context,
+  job: Job,
+  finish: (made: Made, recorder: Recorder) => Promise<Result>,
+) {
+  const recorder = await Recorder.begin(context, job.request, job.prompt, { model: job.model.name })
+  const { mode, sources, warnedRules } = job.prompt.guidance
+  let workflowId: string | undefined
+  try {
+    const result = await finish(await tryFor(context, job, recorder), recorder)
+    if (!result.dryRun) workflowId = result.workflowId ?? undefined
+    return { ...result, mode, sources, warnedRules }
+  } finally {
+    await safely(context, () => recorder.end(workflowId))
+  }
 }

@@ -56,7 +56,7 @@ describe('with Anthropic', () => {
     expect(await result).toMatchObject({
       generationAttempts: 3,
       attempts: [
-        { validationPassed: false, tokensInput: 1850, tokensCached: 0, issues: [{ rule: 'draft' }] },
+        { validationPassed: false, tokensInput: 1850, tokensCached: 0, issues: [{ rule: 'syntax' }] },
         { validationPassed: false, tokensCached: 1800 },
         { validationPassed: true, tokensOutput: 200 },
       ],

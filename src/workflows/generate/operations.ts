@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { operation } from '../../core/operation.ts'
 import { changeOutput, changeText } from '../change/shapes.ts'
+import { mode } from '../library/shapes.ts'
 import { deployOperation } from '../n8n/operations/deploy.ts'
 import { localField, usesLocal } from '../n8n/settings.ts'
 import { diagnosisLines, webhookLines, workflowId } from '../n8n/shapes.ts'
@@ -11,6 +12,12 @@ import { attemptSchema } from './errors.ts'
 
 const description = z.string().trim().min(1, 'Say what the workflow should do.').max(20_000)
 
+const guidance = z.object({
+  mode,
+  sources: z.array(z.string()).describe("The library's entries that the prompt shows."),
+  warnedRules: z.array(z.string()).describe('The rules that it warns of.'),
+})
+
 export const workflowPrompt = operation({
   name: 'workflow_prompt',
   description: 'Call first to write an n8n workflow: gives the draft syntax, and the nodes and traps for this request.',
@@ -18,7 +25,7 @@ export const workflowPrompt = operation({
   toolset: 'workflows',
   commands: [{ usage: 'prompt <description...>', example: 'flowjig prompt post new form entries to Slack' }],
   input: z.object({ description: description.describe("The user's whole request") }),
-  output: z.object({
+  output: guidance.extend({
     prompt: z.string(),
     nodes: z
       .array(
@@ -31,9 +38,15 @@ export const workflowPrompt = operation({
       .describe('The nodes that it describes.'),
   }),
   async handler({ description }, context) {
-    const [{ writePrompt }, { syncIfAtHand }] = await Promise.all([import('./prompt.ts'), import('./at-hand.ts')])
+    const [{ writePrompt }, { syncIfAtHand }, { Recorder }] = await Promise.all([
+      import('./prompt.ts'),
+      import('./at-hand.ts'),
+      import('../library/record.ts'),
+    ])
     await syncIfAtHand(context)
-    const { prompt, picks, catalog } = await writePrompt(context, description)
+    const written = await writePrompt(context, description)
+    await Recorder.begin(context, description, written, { openIn: context.caller.session })
+    const { prompt, picks, catalog } = written
     const nodes = picks.map(({ node, action, signature }) => ({
       type: catalog.shortName(node.type),
       operation: action.id || undefined,
@@ -41,7 +54,7 @@ export const workflowPrompt = operation({
     }))
     const next =
       'For other nodes or a parameter shown as …, use node_search and node_get. Then workflow_trial with sample input, and workflow_deploy.'
-    return { prompt: `${prompt}\n\n${next}`, nodes }
+    return { prompt: `${prompt}\n\n${next}`, nodes, ...guidance.parse(written.guidance) }
   },
   text: ({ prompt }) => prompt,
 })
@@ -52,7 +65,7 @@ const modelFields = {
   local: localField,
 }
 
-const built = z.object({
+const built = guidance.extend({
   workflowId: z.string().nullable().describe('Null in a dry run.'),
   name: z.string(),
   workflow: z.custom<Workflow>().describe("n8n's JSON."),

@@ -4,6 +4,7 @@ import type { Context } from '../../core/operation.ts'
 import { workflowEdit, workflowGet } from '../change/index.ts'
 import { requireWorkflow } from '../draft/read.ts'
 import { writeDraft } from '../draft/write.ts'
+import { safely, trialOf } from '../library/record.ts'
 import { loadChecker } from '../rules/checker.ts'
 import { isValid } from '../rules/issue.ts'
 import type { Workflow } from '../workflow.ts'
@@ -68,23 +69,22 @@ export async function replace(context: Context, order: Order & { id: string }) {
   }
 
   const task = `This workflow is deployed:\n\`\`\`yaml\n${current}\`\`\`\nChange it as asked below, and hand in the whole draft. Keep all else exactly as it is: node names, versions, paths, credentials and redacted_ markers.\n\n${request}`
-  const made = await generate(context, {
-    model,
-    prompt,
-    task,
-    mend,
-    trial: order.trial && !dryRun ? { local } : undefined,
+  const job = { model, prompt, request, task, mend, trial: order.trial && !dryRun ? { local } : undefined }
+  return generate(context, job, async (made, recorder) => {
+    const activate = order.activate && made.trial?.ok !== false
+    if (order.activate && !activate) notes.push('It was not made live, as its trial failed.')
+    const saved = await edit(made.workflow, { dryRun, activate })
+    if (saved.saved) context.options.logger?.info('Workflow changed', { workflowId: id, name: saved.name })
+    // A request for a change does not describe the workflow, so the entry keeps the one that it had.
+    const facts = { request: undefined, origin: saved.url, workflowId: id, deployed: true, trial: trialOf(made.trial) }
+    if (saved.saved) await safely(context, () => recorder.keep(made.workflow, facts))
+    return {
+      ...made,
+      ...saved,
+      draft: writeDraft(made.workflow, prompt.catalog),
+      dryRun,
+      activationRequired: !saved.active || saved.unpublished,
+      notes: [...notes, ...made.notes, ...saved.notes],
+    }
   })
-  const activate = order.activate && made.trial?.ok !== false
-  if (order.activate && !activate) notes.push('It was not made live, as its trial failed.')
-  const saved = await edit(made.workflow, { dryRun, activate })
-  if (saved.saved) context.options.logger?.info('Workflow changed', { workflowId: id, name: saved.name })
-  return {
-    ...made,
-    ...saved,
-    draft: writeDraft(made.workflow, prompt.catalog),
-    dryRun,
-    activationRequired: !saved.active || saved.unpublished,
-    notes: [...notes, ...made.notes, ...saved.notes],
-  }
 }

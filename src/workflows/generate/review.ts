@@ -36,7 +36,7 @@ export interface Reviewer {
 export type Review = Omit<Mended, 'workflow'> & { reply: Reply; workflow?: Workflow; trial?: Trial; notes: string[] }
 
 export const draftIssue = (message: string, node?: string): Issue => ({
-  rule: 'draft',
+  rule: 'syntax',
   severity: 'error',
   node,
   path: '',

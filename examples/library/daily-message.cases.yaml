@@ -1,0 +1,4 @@
+cases:
+  - name: posts once
+    expect:
+      sent: { Remind: [{ text: Stand-up starts now. }] }
