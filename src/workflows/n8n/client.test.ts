@@ -37,6 +37,11 @@ describe('a failure says what to do', () => {
     expect(error.message).toContain(`Cannot reach n8n at ${url}`)
   })
 
+  test('a host that never answers', async () => {
+    const { url } = await listener(() => {})
+    await expect(new N8n({ baseUrl: url, apiKey: 'key' }).send(url, {}, 0.1)).rejects.toThrow('no answer in 0.1 s')
+  })
+
   test('a server that is not n8n', async () => {
     const page = await listener((_, response) => response.end('<html>Welcome</html>'))
     await expect(at(page.url).invoke('workflow_list')).rejects.toThrow("does not serve n8n's API")

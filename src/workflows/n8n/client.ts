@@ -106,7 +106,10 @@ export class N8n {
 
   /** One plain request to this n8n, with no key. It follows no redirect, which could take a key elsewhere. */
   async send(url: URL | string, init: RequestInit = {}, seconds = timeoutSeconds): Promise<Response> {
-    const signal = AbortSignal.any([AbortSignal.timeout(seconds * 1000), this.signal, init.signal].filter((s) => !!s))
+    // Not AbortSignal.timeout: on Node 20, one that only AbortSignal.any holds is collected and never fires.
+    const late = new AbortController()
+    setTimeout(() => late.abort(), seconds * 1000).unref()
+    const signal = AbortSignal.any(this.signal ? [late.signal, this.signal] : [late.signal])
     try {
       return await fetch(url, { ...init, redirect: 'manual', signal })
     } catch (error) {
