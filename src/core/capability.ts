@@ -29,6 +29,8 @@ export interface CallRecord {
   input: unknown
   output?: unknown
   error?: FlowjigError
+  /** What `context.conceal` was given. */
+  secrets: readonly string[]
   /** Made by another operation, not by the caller directly. */
   nested: boolean
   startedAt: number

@@ -34,6 +34,8 @@ export interface Call {
 
 export interface Context extends Scope, Omit<Call, 'ask'> {
   progress(message: string): void
+  /** Keeps these texts out of the audit trail, for this call and those nested in it or around it. */
+  conceal(secrets: string[]): void
   /** Calls another operation as the same caller, through the same checks. */
   invoke<O extends Operation>(operation: O, input: InputOf<O>, call?: Partial<Call>): Promise<OutputOf<O>>
   invoke(name: string, input: unknown, call?: Partial<Call>): Promise<unknown>

@@ -37,7 +37,7 @@ export class Runtime {
   invoke<O extends Operation>(operation: O, input: InputOf<O>, call: Call): Promise<OutputOf<O>>
   invoke(name: string, input: unknown, call: Call): Promise<unknown>
   invoke(target: Operation | string, input: unknown, call: Call): Promise<unknown> {
-    return this.#invoke(target, input, call, false)
+    return this.#invoke(target, input, call)
   }
 
   /** The operations that this caller may use, those from sources included. */
@@ -54,7 +54,7 @@ export class Runtime {
     return this.#services.scope(workspace)
   }
 
-  context(call: Call): Context {
+  context(call: Call, secrets: string[] = []): Context {
     const { workspace, options, use, onClose } = this.scope(call.caller.workspace)
     const context: Context = {
       workspace,
@@ -68,7 +68,8 @@ export class Runtime {
       meta: call.meta,
       progress: call.progress ?? (() => {}),
       invoke: (target: Operation | string, input: unknown, changes?: Partial<Call>) =>
-        this.#invoke(target, input, { ...call, meta: undefined, ...changes }, true),
+        this.#invoke(target, input, { ...call, meta: undefined, ...changes }, secrets),
+      conceal: (more) => void secrets.push(...more.filter((secret) => secret && !secrets.includes(secret))),
       find: (name) => this.#find(name, context),
     }
     return context
@@ -84,8 +85,10 @@ export class Runtime {
     return found
   }
 
-  async #invoke(target: Operation | string, input: unknown, call: Call, nested: boolean): Promise<unknown> {
-    const context = this.context(call)
+  async #invoke(target: Operation | string, input: unknown, call: Call, outerSecrets?: string[]): Promise<unknown> {
+    const nested = outerSecrets !== undefined
+    const secrets = outerSecrets ?? []
+    const context = this.context(call, secrets)
     const operation = typeof target === 'string' ? await context.find(target) : target
     if (!operation) throw new FlowjigError('not-found', `There is no tool or operation named ${target}.`)
 
@@ -110,7 +113,17 @@ export class Runtime {
       error = asFlowjigError(thrown)
     }
     if (!nested) calls.inFlight--
-    const record = { operation, caller, input, nested, startedAt, ms: performance.now() - start, output, error }
+    const record = {
+      operation,
+      caller,
+      input,
+      secrets,
+      nested,
+      startedAt,
+      ms: performance.now() - start,
+      output,
+      error,
+    }
     for (const observe of this.#observers) {
       try {
         const seen = observe(record, context)

@@ -60,10 +60,20 @@ const kept = { values: 40, depth: 4, text: 200, message: 2000 }
 const clip = (text: string, length: number) =>
   text.length <= length ? text : `${redactText(text.slice(0, length + 1000)).slice(0, length)}…`
 
+const hide = (text: string, secrets: readonly string[]) =>
+  secrets.reduce((rest, secret) => rest.replaceAll(secret, redacted), text)
+
+/** How many more values an outline may hold, and the texts that it may not. */
+interface Budget {
+  values: number
+  secrets: readonly string[]
+}
+
 /** The start of a value of any size, in constant time. What `env` and `headers` hold is secret whatever its name. */
-function outline(value: unknown, budget = { values: kept.values }, depth = 0, hidden = false): unknown {
+function outline(value: unknown, budget: Budget, depth = 0, hidden = false): unknown {
   if (typeof value !== 'object' || value === null) {
-    return hidden ? redacted : typeof value === 'string' ? clip(value, kept.text) : value
+    if (hidden || (typeof value === 'number' && budget.secrets.includes(String(value)))) return redacted
+    return typeof value === 'string' ? clip(hide(value, budget.secrets), kept.text) : value
   }
   if (depth === kept.depth) return '…'
   if (Array.isArray(value)) {
@@ -139,7 +149,9 @@ class Recorder {
   }
 
   #take(call: CallRecord): void {
-    const { operation, caller, input, output, error, startedAt, ms } = call
+    const { operation, caller, input, output, error, secrets, startedAt, ms } = call
+    // Below its first line, a refusal spells out the input, secrets and all.
+    const message = error?.code === 'denied' ? error.message.split('\n')[0] : error?.message
     const failed = error !== undefined || operation.failed?.(output) === true
     // Findings, such as those of a check, are no error of the call's.
     const isError = error !== undefined || (operation.tool ? failed : operation.isError?.(output) === true)
@@ -152,9 +164,8 @@ class Recorder {
       name: operation.name,
       outcome: error?.code ?? (failed ? 'failed' : 'ok'),
       ms,
-      // Below its first line, a refusal spells out the input, secrets and all.
-      message: error?.code === 'denied' ? error.message.split('\n')[0] : error?.message,
-      input: outline(input),
+      message: message && hide(message, secrets),
+      input: outline(input, { values: kept.values, secrets }),
     })
   }
 

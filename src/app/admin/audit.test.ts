@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { z } from 'zod'
 import { app, cli, folder } from '../../../test/harness.ts'
 import { eventually } from '../../../test/serve.ts'
 import { homeWith, probeServer } from '../../../test/upstreams.ts'
@@ -20,6 +21,7 @@ const event = (more = {}) => ({
 const call = (name, ms, error = undefined) => ({
   operation: { name, effect: 'read' },
   caller: { name: 'test' },
+  secrets: [],
   startedAt: Date.now() - ms,
   ms,
   error,
@@ -73,6 +75,20 @@ test('no secret reaches the trail, and an event stays small whatever the input',
   expect(lines).toContain('"note":"use [redacted]"')
   expect(lines).not.toMatch(new RegExp(`opensesame|ghp_a1|${token}`))
   expect(lines.length).toBeLessThan(12_000)
+})
+
+test('what a call conceals is kept out of its own event and those nested in it', async () => {
+  const { invoke } = app()
+  const handler = (_, context) => {
+    context.conceal(['open-sesame', '4711'])
+    return context.invoke('upstream_check', { name: 'door open-sesame' })
+  }
+  const unlock = { name: 'unlock', effect: 'write', input: z.any(), handler }
+  await expect(invoke(unlock, { word: 'open-sesame', pin: 4711 })).rejects.toThrow('no upstream door')
+  expect((await invoke('audit_list')).events).toMatchObject([
+    { input: { word: '[redacted]', pin: '[redacted]' }, message: expect.stringContaining('door [redacted]') },
+    { input: { name: 'door [redacted]' } },
+  ])
 })
 
 test('pages and the export hold every event once, and an export replaces no file', async () => {
