@@ -51,7 +51,7 @@ export async function cold(scratch: string, { skills, requests }: Trial, kilo?: 
       )
     }
   }
-  for (const sources of [[], ['bundled']]) {
+  for (const sources of [[], ['bundled' as const]]) {
     const jig = flowjig(scratch, [root], sources)
     await tally.add(sources.length > 0 ? 'Flowjig, beside its own library' : 'Flowjig', jig.choose, requests)
     await jig.close()

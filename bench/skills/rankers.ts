@@ -1,10 +1,8 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { createRuntime } from '../../src/app/app.ts'
-import { localCaller } from '../../src/core/caller.ts'
 import { termOf, wordsOf } from '../../src/platform/search/terms.ts'
-import { skillConfirm, skillSearch } from '../../src/skills/operations.ts'
+import type * as Sdk from '../../src/surfaces/sdk/index.ts'
 import type { Entry } from './sets.ts'
 
 /** Names the skill that it would put first. */
@@ -24,14 +22,15 @@ export function laidOut(scratch: string, skills: Entry[]): string {
   return root
 }
 
-/** Flowjig as the SDK calls it, with a new home. */
-export function flowjig(scratch: string, skillDirs: string[], skillSources: string[] = []) {
-  const runtime = createRuntime({ home: mkdtempSync(join(scratch, 'home-')), cache: scratch, skillDirs, skillSources })
-  const call = { caller: localCaller('person', 'bench') }
+const { Flowjig }: typeof Sdk = await import(new URL('../../dist/index.js', import.meta.url).href)
+
+/** Flowjig's SDK, with a new home. */
+export function flowjig(scratch: string, skillDirs: string[], skillSources: 'bundled'[] = []) {
+  const jig = new Flowjig({ home: mkdtempSync(join(scratch, 'home-')), cache: scratch, skillDirs, skillSources })
   return {
-    choose: async (query: string) => (await runtime.invoke(skillSearch, { query }, call)).skills[0]?.name,
-    confirm: (query: string, name: string) => runtime.invoke(skillConfirm, { query, name }, call),
-    close: () => runtime.close(),
+    choose: async (query: string) => (await jig.skills.search({ query })).skills[0]?.name,
+    confirm: (query: string, name: string) => jig.skills.confirm({ query, name }),
+    close: () => jig.close(),
   }
 }
 

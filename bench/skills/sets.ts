@@ -33,7 +33,7 @@ export const requestsIn = (path: string): Request[] =>
     heldOut: at % 2 === 1,
   }))
 
-export const skillsIn = (folder: string): Entry[] =>
+const skillsIn = (folder: string): Entry[] =>
   scan(folder).found.flatMap(({ file }) => {
     try {
       return [readSkill(file)]

@@ -5,8 +5,8 @@ import { isInside } from '../platform/inside.ts'
 import { isSkillFile } from './scan.ts'
 
 /** The limits that Skills over MCP sets for one skill. */
-export const maxFiles = 512
-export const maxBytes = 16 * 2 ** 20
+const maxFiles = 512
+const maxBytes = 16 * 2 ** 20
 
 /** Hidden files are where keys and repositories live, so they are no part of a skill. */
 const isPrivate = (name: string) => name.startsWith('.') || name === 'node_modules' || name === '__pycache__'

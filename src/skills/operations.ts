@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { operation } from '../core/operation.ts'
+import { service } from '../core/services.ts'
 import { listing, problem, problemLine, route } from './schemas.ts'
 
 const longestQuery = 100_000
@@ -13,6 +14,9 @@ const name = z.string().min(1).describe('The skill.')
 
 const shortened = (text: string) => (text.length > 240 ? `${text.slice(0, 240).replace(/ \S*$/, '')}…` : text)
 
+/** Kept, because under a module loader such as tsx each import() takes longer than a search. */
+const searching = service(() => import('./search.ts'))
+
 export const skillSearch = operation({
   name: 'skill_search',
   description: 'Find installed skills for a task, best first.',
@@ -22,7 +26,7 @@ export const skillSearch = operation({
   input: z.object({ query, limit: z.int().min(1).default(5).describe('How many.') }),
   output: z.object({ skills: z.array(listing.extend({ score: z.number() })) }),
   async handler({ query, limit }, context) {
-    const { searchSkills } = await import('./search.ts')
+    const { searchSkills } = await context.use(searching)
     const matches = await searchSkills(context, query, limit)
     return {
       skills: matches.map(({ skill: { name, description, category, source }, score }) => ({
