@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { read, write } from './macros.ts'
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 45_000, interval: 20 })
+export const soon = (check) => vi.waitFor(check, { timeout: 45_000, interval: 20 })
 
 const mostAtOnce = (events) => {
   let [active, most] = [0, 0]
@@ -244,7 +244,7 @@ export function engineSuite(start, graphRuns) {
       { wait: false },
     )
     expect(status).toBe('running')
-    await eventually(() => expect(calls()).toContain('slow'))
+    await soon(() => expect(calls()).toContain('slow'))
     expect(await invoke('run_status', { id })).toMatchObject({ status: 'running', steps: 2, latest: 'slow' })
     expect((await invoke('run_list', { status: 'running' })).runs).toMatchObject([{ runId: id, macro: 'main' }])
     expect((await invoke('run_trace', { id })).steps).toMatchObject([
@@ -253,8 +253,10 @@ export function engineSuite(start, graphRuns) {
     ])
     await expect(invoke('run_resume', { id })).rejects.toThrow('still running')
     await invoke('run_cancel', { id })
-    await eventually(async () => expect((await invoke('run_status', { id })).status).toBe('cancelled'))
+    await soon(async () => expect((await invoke('run_status', { id })).status).toBe('cancelled'))
     expect(calls()).toEqual(['a', 'slow'])
+    const outcomes = async () => (await invoke('audit_query', { kind: 'run' })).events.map(({ outcome }) => outcome)
+    await soon(async () => expect(await outcomes()).toEqual(['cancelled', 'started']))
   })
 
   test('a dry run calls nothing, and a try only reads', async () => {

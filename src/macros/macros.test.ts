@@ -2,9 +2,10 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
-import { eventually } from '../../test/engine-suite.ts'
+import { soon } from '../../test/engine-suite.ts'
 import { cli, folder, mcp } from '../../test/harness.ts'
 import { macroApp, read, write } from '../../test/macros.ts'
+import { httpClient, serve } from '../../test/serve.ts'
 import { everythingServer, filesystemServer, memoryServer } from '../../test/upstreams.ts'
 import { packageFolder } from '../platform/package.ts'
 import { macroSchema } from './format.ts'
@@ -123,7 +124,7 @@ test('a host hears of an edited file, and has the resources, the prompts and the
   client.setNotificationHandler('notifications/tools/list_changed', () => void heard++)
   put('broken', 'steps: [')
   put('flaky', { description: 'Fails once', steps: [read('a', { failures: 1 })] })
-  await eventually(() => expect(heard).toBeGreaterThan(0))
+  await soon(() => expect(heard).toBeGreaterThan(0))
   expect((await client.listTools()).tools.filter(({ name }) => name.startsWith('macro__'))).toMatchObject([
     { name: 'macro__flaky', description: 'Fails once', annotations: { readOnlyHint: true } },
   ])
@@ -163,6 +164,18 @@ test("a recording holds one client's calls, from the moment that each ends", asy
   await expect(invoke('macro_create', { id: 'm', steps: [4] })).rejects.toThrow('no 4')
 })
 
+test.each([false, true])('a client of the HTTP server records and replays (stateless: %s)', async (modern) => {
+  const { home, calls } = macroApp()
+  const server = await serve({ home })
+  const { text: call } = await httpClient(server.mcp, (await server.token({ role: 'editor' })).token, { modern })
+  await call('record_start')
+  await call('ledger__write', { id: 'first' })
+  await call('record_stop')
+  await call('macro_create', { id: 'm', inputs: { id: 'first' } })
+  await call('macro__m', { id: 'second' })
+  expect(calls()).toEqual(['first', 'second'])
+})
+
 test('a secret is in no recording, macro or finished run, and still flows from a result to an argument', async () => {
   const { invoke, home, runtime } = macroApp()
   const key = `ghp_${'a1B2'.repeat(9)}`
@@ -197,10 +210,10 @@ test('a command that does not wait leaves its run going, and another can cancel 
   put('slow', { steps: [read('a', { ms: 60_000 })] })
   const flowjig = async (...args) => (await cli([...args, '--json'], { env: { FLOWJIG_HOME: home } })).json
   const { runId } = await flowjig('macro', 'run', 'slow', '--no-wait')
-  await eventually(() => expect(calls()).toEqual(['a']))
+  await soon(() => expect(calls()).toEqual(['a']))
   expect((await flowjig('run', 'status', runId)).status).toBe('running')
   await flowjig('run', 'cancel', runId)
-  await eventually(async () => expect((await flowjig('run', 'status', runId)).status).toBe('cancelled'))
+  await soon(async () => expect((await flowjig('run', 'status', runId)).status).toBe('cancelled'))
 })
 
 test('the published schema is that of the format', () => {

@@ -51,7 +51,12 @@ export function isMedia(value: unknown): value is Block {
 export function contentOf({ steps, ...reply }: Reply): { text: string; media: Block[] } {
   const media: Block[] = []
   const json = JSON.stringify(reply, (_, value) => (isMedia(value) ? `[${value.type} ${media.push(value)}]` : value))
-  return { text: [json, ...(steps ?? []).map(describeStep)].join('\n'), media }
+  return {
+    text: [json, ...(steps ? ['A dry run: planned steps were not called.', ...steps.map(describeStep)] : [])].join(
+      '\n',
+    ),
+    media,
+  }
 }
 
 export const wentWrong = ({ status }: { status: string }): boolean => status !== 'success' && status !== 'running'

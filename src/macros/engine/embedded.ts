@@ -75,10 +75,8 @@ class EmbeddedEngine implements Engine {
 
   async #execute(run: Run, macros: Macros, context: Context, stop: AbortController): Promise<void> {
     const { signal } = stop
-    const performer = await Performer.open(run, macros, this.store, context)
-    performer.fresh = run.turn === 0
     let [steps, paused, told] = [0, performance.now(), performance.now()]
-    const port: Port = {
+    const portFor = (performer: Performer): Port => ({
       stopping: () => signal.aborted,
       sleep: (ms) => setTimeout(ms, undefined, { signal }).catch(() => {}),
       async perform(task) {
@@ -95,9 +93,11 @@ class EmbeddedEngine implements Engine {
         }
         return performer.perform(task, signal)
       },
-    }
+    })
     try {
-      const outcome = await interpret(planOf(macros), run.macro, [], port)
+      const performer = await Performer.open(run, macros, this.store, context)
+      performer.fresh = run.turn === 0
+      const outcome = await interpret(planOf(macros), run.macro, [], portFor(performer))
       await performer.finish(outcome, signal.reason === closing ? 'interrupted' : 'cancelled')
     } catch (error) {
       stop.abort(closing)

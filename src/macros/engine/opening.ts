@@ -8,7 +8,7 @@ import type { Place } from './interpreter.ts'
 import type { Reader } from './reader.ts'
 import type { Entry, Macros } from './run.ts'
 
-export const maxDepth = 16
+const maxDepth = 16
 
 export const iterationLimit = (step: Step): number => step.max_iterations ?? ('while' in step ? 1000 : 100_000)
 

@@ -5,6 +5,7 @@ import { blocksOf, isLoop, kindOf, type Step } from '../format.ts'
 import { jinja } from '../values/jinja.ts'
 import { withinSize } from '../values/limits.ts'
 import { callTool, isIdempotent, stepCaller } from './call.ts'
+import { auditRun } from './events.ts'
 import { everyBranch, keyOf, type Outcome, type Place, placeIn, type Reply, type Task } from './interpreter.ts'
 import { Journal, JournalFault } from './journal.ts'
 import { argumentsOf, iterationLimit, openingOf } from './opening.ts'
@@ -36,7 +37,8 @@ export class Performer {
 
   static async open(run: Run, macros: Macros, store: RunStore, context: Context): Promise<Performer> {
     const root = await new Journal(store, run.runId).read('')
-    return new Performer(run, macros, store, context, journalFor(store, run, macros, root?.args))
+    if (!root) throw new FlowjigError('invalid', 'The run died before its inputs were stored. Start it again.')
+    return new Performer(run, macros, store, context, journalFor(store, run, macros, root.args))
   }
 
   private constructor(run: Run, macros: Macros, store: RunStore, context: Context, journal: Journal) {
@@ -109,7 +111,9 @@ export class Performer {
         result: this.#run.awaited ? result : this.#journal.hide(result),
       })
     }
-    await this.#store.update({ ...this.#run, status, error, keys, endedAt: Date.now() })
+    const run: Run = { ...this.#run, status, error, keys, endedAt: Date.now() }
+    await this.#store.update(run)
+    auditRun(run, this.#context)
     if (!this.#run.awaited && (result !== undefined || this.#run.dry)) await this.#store.forgetSecrets(this.#run.runId)
   }
 

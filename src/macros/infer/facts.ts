@@ -39,7 +39,7 @@ const sortedKeys = (_: string, value: unknown) =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
 
 /** Equal for equal values. A number and its digits as text are equal too. */
-export const keyFor = (value: unknown): string =>
+const keyFor = (value: unknown): string =>
   typeof value === 'object' ? `\0${JSON.stringify(value, sortedKeys)}` : String(value)
 
 function* linesFacts(call: RecordedCall, path: Path): Generator<Fact> {

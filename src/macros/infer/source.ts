@@ -30,7 +30,7 @@ export class Link {
 }
 
 /** Rebuilds arguments with each leaf, a link or a literal, put through `change`. */
-export function mapLeaves(value: unknown, change: (leaf: unknown, path: Path) => unknown, path: Path = []): unknown {
+function mapLeaves(value: unknown, change: (leaf: unknown, path: Path) => unknown, path: Path = []): unknown {
   if (value instanceof Link) return change(value, path)
   if (Array.isArray(value)) return value.map((item, index) => mapLeaves(item, change, [...path, index]))
   if (!isRecord(value)) return change(value, path)

@@ -7,6 +7,7 @@ import { mayCall } from '../../core/permission.ts'
 import { packageFolder } from '../../platform/package.ts'
 import { checkMacro } from '../check/check.ts'
 import { stepCaller } from '../engine/call.ts'
+import { auditRun } from '../engine/events.ts'
 import { readInputs } from '../engine/opening.ts'
 import { journalFor } from '../engine/performer.ts'
 import type { Engine, Entry, Macros, Run } from '../engine/run.ts'
@@ -61,6 +62,7 @@ export function replyOf({ runId, status, error }: Run, outputs: unknown = {}): R
 
 /** Sets a run going, and waits for its outputs if the caller does. */
 export async function drive(run: Run, macros: Macros, engine: Engine, context: Context): Promise<Reply> {
+  auditRun(run, context)
   await engine.start(run, macros, context)
   if (!run.awaited) return replyOf(run)
   context.progress(`Run ${run.runId}`)

@@ -8,7 +8,7 @@ import getPort from 'get-port'
 import { x } from 'tinyexec'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import which from 'which'
-import { engineSuite, eventually } from '../../../test/engine-suite.ts'
+import { engineSuite, soon } from '../../../test/engine-suite.ts'
 import { app, cliPath, folder } from '../../../test/harness.ts'
 import { macroApp, read, write } from '../../../test/macros.ts'
 import { s3Server, temporalServer, workerProcess } from '../../../test/temporal.ts'
@@ -102,7 +102,7 @@ describe.skipIf(absent('temporal'))('on Temporal', () => {
       /On the worker: b: There is no tool nowhere__tool/,
     )
     const reply = invoke('macro_run', { id: 'main' })
-    await eventually(() => expect(calls()).toContain('slow'))
+    await soon(() => expect(calls()).toContain('slow'))
     await first.end()
     const second = await worker(home)
     const { runId: id, status } = await reply
@@ -127,9 +127,7 @@ describe.skipIf(absent('temporal'))('on Temporal', () => {
     for (let kills = 0; kills < 20; kills++) {
       const victim = await worker(home)
       runs.push((await invoke('macro_run', { id: 'main', input: { name: `${kills}` }, wait: false })).runId)
-      await eventually(() =>
-        expect(calls().filter((id) => id.startsWith(`${kills} `)).length).toBeGreaterThan(kills % 8),
-      )
+      await soon(() => expect(calls().filter((id) => id.startsWith(`${kills} `)).length).toBeGreaterThan(kills % 8))
       await victim.end()
       await setTimeout(20)
       for (const { key, tool, status } of (await invoke('run_trace', { id: runs[kills] })).steps) {
@@ -137,7 +135,7 @@ describe.skipIf(absent('temporal'))('on Temporal', () => {
       }
     }
     for (const id of runs) {
-      await eventually(async () =>
+      await soon(async () =>
         expect(await invoke('run_status', { id })).toMatchObject({
           status: 'success',
           outputs: { all: [...Array(12).keys()] },

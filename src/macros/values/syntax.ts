@@ -157,9 +157,16 @@ export function readString(text: string): Expression | undefined {
 
 const jinjaLoop = /^(?:(?:rev)?index0?|first|last|length|depth0?|previtem|nextitem|undefined)$/
 
-/** A condition is a reference or a Jinja expression, with or without its braces. */
-export const readCondition = (condition: string | boolean): Expression =>
-  readString(String(condition)) ?? readExpression(String(condition))
+const stringOrReference = new RegExp(String.raw`${string}|\$(?=inputs\b|loop\b)|@(?=[A-Za-z])`, 'g')
+
+/** A condition is a reference, or a Jinja expression with or without its braces, in which references may stand. */
+export function readCondition(condition: string | boolean): Expression {
+  const text = String(condition).trim()
+  const whole = readString(text)
+  const compares = /[\s<>=!|]/.test(text.replace(new RegExp(string, 'g'), '').replace(/\[.*?\]+/g, ''))
+  if (whole && (whole.form !== 'query' || !compares)) return whole
+  return readExpression(text.replace(stringOrReference, (mark) => ({ $: '', '@': 'steps.' })[mark] ?? mark))
+}
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value)

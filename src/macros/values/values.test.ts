@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { evaluate } from './evaluate.ts'
+import { evaluate, holds } from './evaluate.ts'
 import { escapePattern, pickAll } from './filters.ts'
 import { Jinja } from './jinja.ts'
-import { readString, writeLiteral, writeReference } from './syntax.ts'
+import { readCondition, readString, writeLiteral, writeReference } from './syntax.ts'
 
 const jinja = new Jinja()
 const valueFor = (text, inputs = {}) => evaluate(readString(text), { inputs, steps: {}, loop: {} }, jinja)
@@ -27,6 +27,16 @@ test.each([
 
 test.each(['@ann', '@types.node', 'ann@example.text', '$5', '$inputsx', '{ "a": 1 }'])('%s is plain text', (text) => {
   expect(readString(text)).toBeUndefined()
+})
+
+test.each([
+  ['$inputs.n > 3 and @a.outputs.tag == "@b.text"', true],
+  ['not $inputs.n', false],
+  ['@a.outputs.rows[?@.n > 9]', false],
+  [' {{ inputs.n == 5 }}\n', true],
+])('the condition %s is %s', (condition, expected) => {
+  const variables = { inputs: { n: 5 }, steps: { a: { outputs: { tag: '@b.text', rows: [{ n: 1 }] } } }, loop: {} }
+  expect(holds(evaluate(readCondition(condition), variables, jinja))).toBe(expected)
 })
 
 test('a missing value is named, with what is there', () => {
