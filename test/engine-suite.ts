@@ -255,7 +255,7 @@ export function engineSuite(start, graphRuns) {
     await invoke('run_cancel', { id })
     await soon(async () => expect((await invoke('run_status', { id })).status).toBe('cancelled'))
     expect(calls()).toEqual(['a', 'slow'])
-    const outcomes = async () => (await invoke('audit_query', { kind: 'run' })).events.map(({ outcome }) => outcome)
+    const outcomes = async () => (await invoke('audit_list', { kind: 'run' })).events.map(({ outcome }) => outcome)
     await soon(async () => expect(await outcomes()).toEqual(['cancelled', 'started']))
   })
 
@@ -285,7 +285,7 @@ export function engineSuite(start, graphRuns) {
     expect((await invoke('run_trace', { id: runId })).steps[0].clipped).toBe(true)
   })
 
-  test('a secret reaches the tool and the caller, and no trace', async () => {
+  test('a secret reaches the tool and the caller, and neither a trace nor the audit trail', async () => {
     const { run, invoke } = await start()
     const macro = {
       inputs: { pin: { type: 'string', writeOnly: true } },
@@ -294,9 +294,13 @@ export function engineSuite(start, graphRuns) {
     }
     const { runId: id, outputs } = await run(macro, { pin: 'open-sesame' })
     expect(outputs).toEqual({ b: 'pin open-sesame' })
-    expect(JSON.stringify([await invoke('run_trace', { id }), await invoke('run_status', { id })])).not.toContain(
-      'sesame',
-    )
+    expect(
+      JSON.stringify([
+        await invoke('run_trace', { id }),
+        await invoke('run_status', { id }),
+        await invoke('audit_list'),
+      ]),
+    ).not.toContain('sesame')
   })
 
   test('a step has the rights of its caller, or of an editor who granted this very macro', async () => {

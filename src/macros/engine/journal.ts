@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import { messageOf } from '../../core/errors.ts'
-import { redact, redacted } from '../../platform/secrets.ts'
+import { isSecretKey, redact, redacted } from '../../platform/secrets.ts'
+import type { Macro } from '../format.ts'
 import type { Entry, RunStore } from './run.ts'
 
 const cacheLength = 16 * 2 ** 20
@@ -16,6 +17,13 @@ async function stored<T>(work: () => T | Promise<T>): Promise<T> {
   }
 }
 
+/** The values that a macro declares secret, whatever they look like. A very short one is in any text by chance. */
+export const secretInputs = (macro: Macro | undefined, inputs: unknown): string[] =>
+  Object.entries(inputs ?? {}).flatMap(([name, value]) => {
+    const isSecret = macro?.inputs?.[name]?.writeOnly === true || isSecretKey(name)
+    return isSecret && typeof value === 'string' && value.length > 3 ? value : []
+  })
+
 /** For a value and its redacted copy, which has the same shape. */
 function isSame(value: unknown, copy: unknown): boolean {
   if (typeof value !== 'object' || value === null || typeof copy !== 'object') return value === copy
@@ -30,10 +38,10 @@ export class Journal {
   readonly #cache = new LRUCache<string, Entry>({ max: 500, maxSize: cacheLength })
   /** A call is written at its start and at its end, and its arguments need one look. */
   #plainArgs: unknown
-  /** Values that the macro declares secret, whatever they look like. */
-  secrets: string[] = []
+  readonly #secrets: string[]
 
-  constructor(store: RunStore, runId: string) {
+  constructor(store: RunStore, runId: string, secrets: string[] = []) {
+    this.#secrets = secrets
     this.#store = store
     this.#runId = runId
   }
@@ -66,8 +74,8 @@ export class Journal {
   }
 
   hide<T>(value: T): T {
-    if (this.secrets.length === 0 || value === undefined) return redact(value)
-    const without = (text: string) => this.secrets.reduce((rest, secret) => rest.replaceAll(secret, redacted), text)
+    if (this.#secrets.length === 0 || value === undefined) return redact(value)
+    const without = (text: string) => this.#secrets.reduce((rest, secret) => rest.replaceAll(secret, redacted), text)
     return JSON.parse(JSON.stringify(redact(value), (_, item) => (typeof item === 'string' ? without(item) : item)))
   }
 

@@ -1,27 +1,16 @@
 import { FlowjigError, messageOf } from '../../core/errors.ts'
 import type { Context, Operation } from '../../core/operation.ts'
-import { isSecretKey } from '../../platform/secrets.ts'
 import { blocksOf, isLoop, kindOf, type Step } from '../format.ts'
 import { jinja } from '../values/jinja.ts'
 import { withinSize } from '../values/limits.ts'
 import { callTool, isIdempotent, stepCaller } from './call.ts'
 import { auditRun } from './events.ts'
 import { everyBranch, keyOf, type Outcome, type Place, placeIn, type Reply, type Task } from './interpreter.ts'
-import { Journal, JournalFault } from './journal.ts'
+import { Journal, JournalFault, secretInputs } from './journal.ts'
 import { argumentsOf, iterationLimit, openingOf } from './opening.ts'
 import { retryOf } from './plan.ts'
 import { Reader, Unknown } from './reader.ts'
 import type { Entry, Macros, Run, RunStore } from './run.ts'
-
-export function journalFor(store: RunStore, run: Run, macros: Macros, inputs: unknown): Journal {
-  const journal = new Journal(store, run.runId)
-  const declared = macros[run.macro]?.inputs ?? {}
-  for (const [name, value] of Object.entries(inputs ?? {})) {
-    const secret = declared[name]?.writeOnly === true || isSecretKey(name)
-    if (secret && typeof value === 'string' && value.length > 3) journal.secrets.push(value)
-  }
-  return journal
-}
 
 /** Does the interpreter's tasks, in this process or as a Temporal activity. None that has ended is done twice. */
 export class Performer {
@@ -38,7 +27,9 @@ export class Performer {
   static async open(run: Run, macros: Macros, store: RunStore, context: Context): Promise<Performer> {
     const root = await new Journal(store, run.runId).read('')
     if (!root) throw new FlowjigError('invalid', 'The run died before its inputs were stored. Start it again.')
-    return new Performer(run, macros, store, context, journalFor(store, run, macros, root.args))
+    const secrets = secretInputs(macros[run.macro], root.args)
+    context.conceal(secrets)
+    return new Performer(run, macros, store, context, new Journal(store, run.runId, secrets))
   }
 
   private constructor(run: Run, macros: Macros, store: RunStore, context: Context, journal: Journal) {

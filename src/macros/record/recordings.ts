@@ -57,9 +57,11 @@ export function openRecording({ id, name, actor, startedAt, endedAt }: Recording
     database.run('INSERT OR REPLACE INTO recorded_calls VALUES (?, ?, ?)', id, call.n, json)
   }
   let count = 0
-  return (call: Omit<RecordedCall, 'n'>): void => {
+  return (call: Omit<RecordedCall, 'n'>, declared: readonly string[] = []): void => {
     if (count === maxCalls) throw new FlowjigError('limit', `A recording holds at most ${maxCalls} calls.`)
-    const fresh = secretsIn([call.args, call.result]).filter((secret) => !secrets.has(secret) && secrets.add(secret))
+    const fresh = [...declared, ...secretsIn([call.args, call.result])].filter(
+      (secret) => !secrets.has(secret) && secrets.add(secret),
+    )
     write({ ...call, n: ++count })
     // Only its use as a secret may have shown that a word in an earlier result is one.
     for (const secret of fresh) {
@@ -103,7 +105,7 @@ export function startRecording(name: string, context: Context): { id: string; na
     // A call that has had its effect must not fail for the sake of its record.
     try {
       const call = fault ? undefined : callOf(ended)
-      if (call) store(call)
+      if (call) store(call, ended.secrets)
     } catch (error) {
       fault = messageOf(error)
     }

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises'
 import { FlowjigError, GuardError } from '../../core/errors.ts'
 import type { Approval, Context } from '../../core/operation.ts'
-import { journalFor } from '../engine/performer.ts'
+import { Journal, secretInputs } from '../engine/journal.ts'
 import type { Engine, Entry, Macros, Run } from '../engine/run.ts'
 import type { Reply } from '../reply.ts'
 import { clip } from '../shapes.ts'
@@ -45,7 +45,7 @@ export async function resumeApproval(
 /** Marks these entries as yet to do or, with `skip`, as done with no result. */
 async function reopen(run: Run, macros: Macros, keys: string[], skip: boolean, { store }: Engine): Promise<void> {
   const inputs = JSON.parse((await store.read(run.runId, '', 'whole')) ?? '{}').args
-  const journal = journalFor(store, run, macros, inputs)
+  const journal = new Journal(store, run.runId, secretInputs(macros[run.macro], inputs))
   for (const key of keys) {
     const entry = await journal.read(key)
     if (entry?.status !== 'failed' && entry?.status !== 'running') continue

@@ -8,8 +8,8 @@ import { packageFolder } from '../../platform/package.ts'
 import { checkMacro } from '../check/check.ts'
 import { stepCaller } from '../engine/call.ts'
 import { auditRun } from '../engine/events.ts'
+import { Journal, secretInputs } from '../engine/journal.ts'
 import { readInputs } from '../engine/opening.ts'
-import { journalFor } from '../engine/performer.ts'
 import type { Engine, Entry, Macros, Run } from '../engine/run.ts'
 import { macroFiles } from '../files.ts'
 import { allSteps, type Macro } from '../format.ts'
@@ -97,7 +97,9 @@ export interface Request {
 }
 
 export async function startRun({ id, input = {}, dry, wait, unsaved }: Request, context: Context): Promise<Reply> {
-  const { issues, macros } = await checkMacro(id, unsaved ?? context.use(macroFiles).get(id), context)
+  const reading = unsaved ?? context.use(macroFiles).get(id)
+  context.conceal(secretInputs(reading.macro, input))
+  const { issues, macros } = await checkMacro(id, reading, context)
   const errors = issues.filter(isError)
   if (errors.length > 0) throw new FlowjigError('invalid', `The macro ${id} cannot run:\n${describeIssues(errors)}`)
   const macro = macros[id] as Macro
@@ -118,6 +120,6 @@ export async function startRun({ id, input = {}, dry, wait, unsaved }: Request, 
   const engine = await engineOf(context)
   await engine.store.create(run, macros)
   const root: Entry = { key: '', step: id, kind: 'macro', status: 'running', startedAt: run.startedAt, args }
-  await journalFor(engine.store, run, macros, args).write(root)
+  await new Journal(engine.store, run.runId, secretInputs(macro, args)).write(root)
   return detached ? detach(run, engine) : drive(run, macros, engine, context)
 }
