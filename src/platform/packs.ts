@@ -18,7 +18,8 @@ export function installedPacks(scope: Scope): Map<string, string> {
   return new Map(
     names.flatMap((name) => {
       const current = readTextIfAny(pointerOf(scope, name))?.trim() ?? ''
-      return /^\w+$/.test(current) ? [[name, join(root, name, current)]] : []
+      const folder = join(root, name, current)
+      return /^\w+$/.test(current) && existsSync(folder) ? [[name, folder]] : []
     }),
   )
 }

@@ -148,6 +148,28 @@ describe('what is the user’s own', () => {
     expect((await invoke('pack_remove', { name: 'office' })).usedBy).toEqual(['mine'])
   })
 
+  test('a macro made later under a pack’s name stays in use, with its grant', async () => {
+    const source = folder(office())
+    const { install, update, invoke, word, home } = user()
+    await install(source)
+    writeFile(join(home, 'macros/greet.yaml'), saying('mine'))
+    await invoke('macro_grant', { id: 'greet' })
+    writeFileSync(join(source, 'macros/greet.yaml'), saying('two'))
+    expect((await update()).review.notes).toEqual(["Your own macro greet is used in place of the pack's."])
+    expect([await word(), (await invoke('macro_get', { id: 'greet' })).granted]).toEqual(['mine', true])
+  })
+
+  test('a damaged pack says how to mend it', async () => {
+    const source = folder(office())
+    const { install, word } = user()
+    const { folder: place } = await install(source)
+    writeFileSync(join(place, '.installed.json'), '{')
+    await expect(install(source)).rejects.toThrow('Move its folder away')
+    rmSync(place, { recursive: true })
+    await install(source)
+    expect(await word()).toBe('one')
+  })
+
   test('a pack that a newer Flowjig installed is left untouched', async () => {
     const { install, update, invoke } = user()
     const receipt = join((await install(folder(office()))).folder, '.installed.json')

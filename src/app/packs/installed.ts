@@ -1,12 +1,11 @@
-import { join } from 'node:path'
+import { join, parse } from 'node:path'
 import { FlowjigError, messageOf } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
 import { macroFiles } from '../../macros/files.ts'
-import { announceChange, macroFolder } from '../../macros/folder.ts'
+import { announceChange, macroFolder, namesIn } from '../../macros/folder.ts'
 import { allSteps } from '../../macros/format.ts'
 import { revoke } from '../../macros/grants.ts'
 import { readText } from '../../platform/files.ts'
-import { isInside } from '../../platform/inside.ts'
 import { installedPacks } from '../../platform/packs.ts'
 import { skillsChanged } from '../../skills/library.ts'
 import { draftName, draftText } from './contents.ts'
@@ -16,10 +15,8 @@ import { lines } from './text.ts'
 
 /** Tells hosts, and takes back the grants of these macros, so that none is left for a later pack to find. */
 export function packsChanged(context: Context, macros: string[]): void {
-  for (const id of macros) {
-    const path = context.use(macroFiles).find(id)?.path
-    if (!path || !isInside(macroFolder(context), path)) revoke(id, context)
-  }
+  const own = new Set(namesIn(macroFolder(context)).map((name) => parse(name).name))
+  for (const id of macros) if (!own.has(id)) revoke(id, context)
   announceChange(context)
   skillsChanged(context)
 }

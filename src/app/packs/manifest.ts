@@ -2,14 +2,16 @@ import { parse } from 'yaml'
 import { z } from 'zod'
 import { FlowjigError } from '../../core/errors.ts'
 import { withoutFence } from '../../macros/read.ts'
+import { jsonIn } from '../../workflows/n8n/json.ts'
 import { packName } from './shapes.ts'
 
 export const formatVersion = 1
 
-/** Reads YAML or JSON that carries a `format`. Every value is text, so that version 1.10 does not become 1.1. */
+/** Reads YAML or JSON that carries a `format`. In YAML every value is text, so that version 1.10 does not become 1.1. */
 export function readDocument<Schema extends z.ZodType>(text: string, schema: Schema): z.output<Schema> {
   const plain = withoutFence(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))
-  const value = parse(plain, { schema: 'failsafe', logLevel: 'error', prettyErrors: true })
+  // JSON is YAML too, but a long list is read many times faster as JSON.
+  const value = jsonIn(plain) ?? parse(plain, { schema: 'failsafe', logLevel: 'error' }) ?? {}
   if (Number(value?.format) > formatVersion) {
     throw new FlowjigError('invalid', 'It was written for a newer Flowjig. Upgrade Flowjig to use it.')
   }
@@ -25,7 +27,7 @@ const upstream = z.strictObject({
 
 /** What a pack needs and does is worked out from its files. The manifest only adds what they cannot tell. */
 export const manifestSchema = z.strictObject({
-  format: z.literal(String(formatVersion)).optional(),
+  format: z.literal([formatVersion, String(formatVersion)]).optional(),
   name: packName,
   version: z.string().max(40).optional(),
   description: z.string().min(1).max(500),

@@ -56,7 +56,7 @@ function actionOf(node: WorkflowNode, known: NodeType | undefined): Action | und
   const label = [known?.description.displayName ?? node.type, value('resource'), value('operation')]
   const what = label.filter(Boolean).join(' ')
   if (known && isTrigger(node, known)) return { what, effect: 'trigger' }
-  if (isHttpRequest(node)) {
+  if (isHttpRequest(node) || node.type === 'n8n-nodes-base.httpRequestTool') {
     const reads = /^(GET|HEAD)$/.test(value('method'))
     return { what: `${value('method')} ${value('url').replace(/^=/, '')}`, effect: reads ? 'read' : 'write' }
   }

@@ -32,11 +32,13 @@ export function takenNames({ manifest, macros, skills }: Pack, context: Context,
 async function notesOn({ macros, drafts, skills }: Pack, context: Context, before?: Installed): Promise<string[]> {
   const shelf = skills.length > 0 ? await library(context, { fresh: true }) : undefined
   const isOwn = (path: string) => !isInside(packsFolder(context), path)
+  const own = context
+    .use(macroFiles)
+    .all()
+    .filter(({ id, path }) => isOwn(path) && before?.macros.includes(id))
+  const hiding = new Set(own.map(({ id }) => id))
   return [
-    ...macros.flatMap(({ name }) => {
-      const own = before?.macros.includes(name) && context.use(macroFiles).find(name)
-      return own && isOwn(own.path) ? `Your own macro ${name} is used in place of the pack's.` : []
-    }),
+    ...macros.flatMap(({ name }) => (hiding.has(name) ? `Your own macro ${name} is used in place of the pack's.` : [])),
     ...skills.flatMap(({ name }) => {
       const other = shelf?.skills.get(name)
       if (other?.source === 'bundled') return `Its skill ${name} takes the place of the one that comes with Flowjig.`

@@ -5,8 +5,9 @@ import { z } from 'zod'
 import { FlowjigError } from '../../core/errors.ts'
 import type { Scope } from '../../core/services.ts'
 import { database } from '../../platform/database.ts'
-import { parseJson, readText, writeFile } from '../../platform/files.ts'
+import { readTextIfAny, writeFile } from '../../platform/files.ts'
 import { installedPacks, packsFolder, pointerOf } from '../../platform/packs.ts'
+import { jsonIn } from '../../workflows/n8n/json.ts'
 import { type Contents, hashOf, isLitter, writeContents } from './contents.ts'
 import { formatVersion } from './manifest.ts'
 import { installedShape } from './shapes.ts'
@@ -26,12 +27,12 @@ export type Installed = Receipt & { folder: string }
 
 export function readInstalled(folder: string): Installed {
   const path = join(folder, receiptFile)
-  const value = parseJson(readText(path), path)
+  const value = jsonIn(readTextIfAny(path) ?? '')
   if (Object(value).format > formatVersion) {
     throw new FlowjigError('invalid', `${path} was written by a newer Flowjig. Upgrade Flowjig to use it.`)
   }
   const { data, error } = receiptSchema.safeParse(value)
-  if (error) throw new FlowjigError('invalid', `${path} is damaged: ${z.prettifyError(error)}`)
+  if (error) throw new FlowjigError('invalid', `${path} is damaged. Move its folder away, and install the pack again.`)
   return { ...data, folder }
 }
 

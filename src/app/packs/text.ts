@@ -2,7 +2,7 @@ import type { Outcome, Review } from './shapes.ts'
 
 /** A pack's words are a stranger's: none may start a line of its own, or move a terminal's cursor. */
 export const lines = (list: (string | false | undefined)[]): string =>
-  list.flatMap((line) => (line ? line.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]+/gu, ' ') : [])).join('\n')
+  list.flatMap((line) => (line ? line.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]+/gu, ' ') : [])).join('\n')
 
 const section = (title: string, entries: string[]) =>
   entries.length > 0 ? [`${title}:`, ...entries.map((entry) => `  ${entry}`)] : []
