@@ -42,8 +42,8 @@ export async function search(context: Context, { query, limit }: { query: string
   const catalog = await loadCatalog(context)
   const expected = planNodes(finderFor(context, catalog), query).needed.map((pick) => featureOf(catalog, pick))
   const matches = await retrieve(context, catalog, query, expected, limit)
-  const { id = '', mode = 'scratch' } = matches[0] ?? {}
-  const workflow = mode === 'scratch' ? undefined : workflowById(context, id)
+  const { id = '', mode = 'scratch' } = matches.find((each) => each.mode !== 'scratch') ?? {}
+  const workflow = workflowById(context, id)
   return { mode, matches, draft: workflow && exampleOf(workflow, catalog, longestDraft) }
 }
 

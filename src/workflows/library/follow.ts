@@ -12,7 +12,7 @@ import { syntaxIssues } from '../rules/validate.ts'
 import type { Workflow } from '../workflow.ts'
 import { type Build, openBuilds } from './builds.ts'
 import { entriesWhere, entryIdOf, keep, noteTrial } from './entries.ts'
-import { digest, fingerprintOf, idOf, wordsIn } from './profile.ts'
+import { digest, fingerprintOf, idOf, typeIn, wordsIn } from './profile.ts'
 import { mistakesIn, Recorder, trialOf } from './record.ts'
 import { librarySettings } from './settings.ts'
 
@@ -37,12 +37,11 @@ function buildFor(builds: Build[], version: string, workflow: Workflow | undefin
   const again = builds.find(({ attempts }) => attempts.some(({ versions }) => versions.includes(version)))
   if (again) return again
   const termsOf = (text: string) => wordsOf(text).map(termOf)
-  const typesOf = (features: string[]) => features.map((feature) => feature.replace(/:.*/, ''))
   const words = new Set(termsOf([workflow.name, ...Object.values(wordsIn(workflow, catalog))].join(' ')))
-  const types = new Set(typesOf(fingerprintOf(workflow, catalog).nodes))
+  const types = new Set(fingerprintOf(workflow, catalog).nodes.map(typeIn))
   // The first that is expected is the trigger, which most workflows share with any request.
   const fit = ({ request, expected }: Build) =>
-    (partIn([...new Set(termsOf(request))], words) + partIn(typesOf(expected.slice(1)), types)) / 2
+    (partIn([...new Set(termsOf(request))], words) + partIn(expected.slice(1).map(typeIn), types)) / 2
   return builds
     .map((build) => ({ build, fit: fit(build) }))
     .filter((each) => each.fit >= leastFit)

@@ -22,6 +22,8 @@ export const idOf = ({ nodes, connections }: Workflow): string =>
 export const featureOf = (catalog: Catalog, { node, action }: Pick): string =>
   [catalog.shortName(node.type), action.id].filter(Boolean).join(':')
 
+export const typeIn = (feature: string): string => feature.split(':')[0] as string
+
 /** Every credential that the workflow takes. */
 export function credentialsOf({ nodes }: Workflow, catalog: Catalog) {
   return nodes.flatMap(({ name, type, typeVersion, parameters, credentials = {} }) =>

@@ -3,19 +3,27 @@ import type { SearchIndex } from '../../platform/search.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import { entriesWhere } from './entries.ts'
 import { trackRecord } from './outcomes.ts'
+import { typeIn } from './profile.ts'
 import { addBundled } from './seed/bundled.ts'
 import type { Match, Mode, Outcomes, StoredEntry } from './shapes.ts'
+import { withSynonyms } from './synonyms.ts'
 import { textIndex } from './text-index.ts'
 
-const weights = { text: 0.35, nodes: 0.3, outcome: 0.2, deploys: 0.15 }
+/** History settles near ties. Any more, and a much-used entry outranks the right one: see the benchmark. */
+const usualWeights = { text: 0.7, nodes: 0.18, outcome: 0.07, deploys: 0.05 }
 /** How far a cluster's success can raise or lower a score. */
-const clusterSwing = 0.1
+const clusterSwing = 0.05
 /** So many of the best by text are weighed by the other signals. */
 const candidates = 50
-const directLikeness = 0.75
-const referenceScore = 0.3
+/** A request names only some of the nodes that it takes, so one that it does not name counts against an entry less. */
+const unaskedShare = 0.3
+const directLikeness = 0.7
+const referenceRelevance = 0.3
 
-const typeOf = (feature: string) => feature.split(':')[0] as string
+export function scoreOf({ text, nodes, outcome, deploys, cluster }: Match['signals'], weights = usualWeights): number {
+  const sum = weights.text * text + weights.nodes * nodes + weights.outcome * outcome + weights.deploys * deploys
+  return Math.min(1, sum * (1 + clusterSwing * (2 * cluster - 1)))
+}
 
 /** Jaccard's measure, in which each member counts by its weight. */
 function overlap(a: Set<string>, b: Set<string>, weightOf: (member: string) => number): number {
@@ -27,18 +35,20 @@ function overlap(a: Set<string>, b: Set<string>, weightOf: (member: string) => n
   return all > 0 ? shared / all : 0
 }
 
-const featuresIn = (nodes: string[]) => new Set([...nodes, ...nodes.map(typeOf)])
+const featuresIn = (nodes: string[]) => new Set([...nodes, ...nodes.map(typeIn)])
 
+/** A rare node says more than a common one. */
 function nodeLikeness(index: SearchIndex, expected: string[]): (entry: StoredEntry) => number {
-  const rarities = new Map<string, number>()
-  const rarity = (feature: string) => {
-    const type = typeOf(feature)
-    const known = rarities.get(type) ?? Math.log(1 + index.size / (1 + index.holders(index.termsOf(type)[0] ?? '')))
-    rarities.set(type, known)
-    return known
-  }
   const wanted = featuresIn(expected)
-  return ({ nodes }) => overlap(wanted, featuresIn(nodes), rarity)
+  const weights = new Map<string, number>()
+  const weightOf = (feature: string) => {
+    if (!weights.has(feature)) {
+      const rarity = Math.log(1 + index.size / (1 + index.holders(index.termsOf(typeIn(feature))[0] ?? '')))
+      weights.set(feature, rarity * (wanted.has(feature) ? 1 : unaskedShare))
+    }
+    return weights.get(feature) as number
+  }
+  return ({ nodes }) => overlap(wanted, featuresIn(nodes), weightOf)
 }
 
 /** Starts at a half. Builds that drew on the entry move it by how few attempts they took, and so does its trial. */
@@ -47,42 +57,39 @@ function outcomeOf({ direct, reference, firstTry, meanAttempts = 1 }: Outcomes, 
   return (1 + (firstTry + uses / meanAttempts) / 2 + (trial?.ok ? 1 : 0)) / (2 + uses + (trial ? 1 : 0))
 }
 
-/** Whether the request has nearly the same words as one that the entry answered, or as its title. */
-function isNearlySame(index: SearchIndex, words: Set<string>, entry: StoredEntry): boolean {
-  return [entry.request, ...(entry.otherRequests ?? []), entry.description, entry.name].some(
-    (text) => text && overlap(words, new Set(index.termsOf(text)), () => 1) >= directLikeness,
-  )
-}
-
 /** The entries most like a request, best first. `expected` is the fingerprint that the request seems to call for. */
 export async function retrieve(context: Context, catalog: Catalog, request: string, expected: string[], limit: number) {
   await addBundled(context, catalog)
   const index = textIndex(context)
-  const hits = new Map(index.search(request, { limit: candidates }).map(({ id, score }) => [id, score]))
+  const hits = new Map(index.search(withSynonyms(request), { limit: candidates }).map(({ id, score }) => [id, score]))
   const record = trackRecord(context)
   const likeness = nodeLikeness(index, expected)
-  const words = new Set(index.termsOf(request))
-  const matches = entriesWhere(context, 'id IN (SELECT value FROM json_each(?))', JSON.stringify([...hits.keys()])).map(
-    (stored): Match => {
-      const entry = record.withOutcomes(stored)
-      const signals = {
-        text: hits.get(entry.id) ?? 0,
-        nodes: likeness(entry),
-        outcome: outcomeOf(entry.outcomes, entry.trial),
-        deploys: entry.deploys / (entry.deploys + 2),
-        cluster: record.clusterSuccess(entry.cluster),
-      }
-      const relevance = weights.text * signals.text + weights.nodes * signals.nodes
-      const sum = relevance + weights.outcome * signals.outcome + weights.deploys * signals.deploys
-      const score = Math.min(1, sum * (1 + clusterSwing * (2 * signals.cluster - 1)))
-      const mode: Mode = isNearlySame(index, words, entry)
-        ? 'direct'
-        : relevance >= referenceScore
-          ? 'reference'
-          : 'scratch'
-      return { ...entry, score, mode, signals }
-    },
-  )
+  // Another hour or amount makes no other workflow.
+  const wordsOf = (text: string) => new Set(index.termsOf(text).filter((term) => !/^\d/.test(term)))
+  const words = wordsOf(request)
+  // A text much longer than the request cannot be nearly the same, and is not worth splitting.
+  const isNearlySame = (text = '') =>
+    text.length < 2 * request.length + 20 && overlap(words, wordsOf(text), () => 1) >= directLikeness
+
+  // The mode says how alike two things are, so history has no part in it: a new entry can be a direct match.
+  function modeOf(entry: StoredEntry, { text, nodes }: Match['signals']): Mode {
+    if ([entry.request, entry.description, entry.name, ...(entry.otherRequests ?? [])].some(isNearlySame))
+      return 'direct'
+    return (text + nodes) / 2 >= referenceRelevance ? 'reference' : 'scratch'
+  }
+
+  const found = entriesWhere(context, 'id IN (SELECT value FROM json_each(?))', JSON.stringify([...hits.keys()]))
+  const matches = found.map((stored): Match => {
+    const entry = record.withOutcomes(stored)
+    const signals = {
+      text: hits.get(entry.id) ?? 0,
+      nodes: likeness(entry),
+      outcome: outcomeOf(entry.outcomes, entry.trial),
+      deploys: entry.deploys / (entry.deploys + 2),
+      cluster: record.clusterSuccess(entry.cluster),
+    }
+    return { ...entry, score: scoreOf(signals), mode: modeOf(entry, signals), signals }
+  })
   const isDirect = ({ mode }: Match) => Number(mode === 'direct')
   return matches.sort((a, b) => isDirect(b) - isDirect(a) || b.score - a.score).slice(0, limit)
 }

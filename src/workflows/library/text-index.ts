@@ -2,11 +2,7 @@ import { type Scope, service } from '../../core/services.ts'
 import { SearchIndex } from '../../platform/search.ts'
 import { entryStore } from './store.ts'
 
-const newIndex = () =>
-  new SearchIndex(
-    { title: 2, about: 2, names: 1, types: 1, actions: 1, values: 0.5 },
-    { topical: ['title', 'about', 'names', 'actions'] },
-  ) as SearchIndex
+const fields: Record<string, number> = { title: 1.2, about: 1.2, names: 1, types: 1, actions: 1, values: 0.8 }
 
 /** A process that finds the saved index this many entries behind saves it again. */
 const mostUnsaved = 100
@@ -15,7 +11,11 @@ const pageSize = 1000
 const opened = service((scope) => {
   const row = scope.use(entryStore).get<{ revision: number; bytes: ArrayBuffer }>('SELECT * FROM library_index')
   const index = row && SearchIndex.open(new Uint8Array(row.bytes))
-  return { index: index ?? newIndex(), revision: row && index ? row.revision : 0, unsaved: 0 }
+  return {
+    index: index ?? new SearchIndex(fields, { topical: Object.keys(fields) }),
+    revision: row && index ? row.revision : 0,
+    unsaved: 0,
+  }
 })
 
 /** The index of the entries' words, with all that any process has written since it was last asked for. */
