@@ -1,0 +1,65 @@
+import { Client } from '@modelcontextprotocol/client'
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
+import type { Context } from '../../src/core/operation.ts'
+import { loadCatalog } from '../../src/workflows/catalog/load.ts'
+import { entriesWhere, keep, workflowById } from '../../src/workflows/library/entries.ts'
+import { textIndex } from '../../src/workflows/library/text-index.ts'
+import type { Workflow } from '../../src/workflows/workflow.ts'
+import { cli, flowjig, homeWith, median } from '../gateway/programs.ts'
+
+const rounds = 9
+
+async function timeOf(work: () => unknown): Promise<number> {
+  const start = performance.now()
+  await work()
+  return performance.now() - start
+}
+
+async function serve(env: Record<string, string>): Promise<Client> {
+  const client = new Client({ name: 'bench', version: '1' })
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [cli, 'mcp'], env }))
+  await client.listTools()
+  return client
+}
+
+/** Fills the library with copies of its entries, each changed so that it is one of its own, and times the built server. */
+export async function atScale(context: Context, full: Record<string, string>, size: number, queries: string[]) {
+  const catalog = await loadCatalog(context)
+  const seeds = entriesWhere(context, 'true').map(({ id }) => workflowById(context, id) as Workflow)
+  for (let number = seeds.length; number < size; number++) {
+    const seed = seeds[number % seeds.length] as Workflow
+    const nodes = seed.nodes.map((node) => ({ ...node, parameters: { ...node.parameters, copy: number } }))
+    keep(context, catalog, { ...seed, nodes }, { sourceKind: 'folder' })
+  }
+  console.log(`\n${textIndex(context).size} entries, against a new library. In ms:`)
+
+  const homes = [full, homeWith({})]
+  const times = new Map<string, number[][]>()
+  async function measure(name: string, work: (side: number) => unknown) {
+    const sides = times.get(name) ?? [[], []]
+    times.set(name, sides)
+    for (const [side, list] of sides.entries()) list.push(await timeOf(() => work(side)))
+  }
+  for (const query of queries.slice(0, rounds)) {
+    const servers: Client[] = []
+    await measure('spawn to tools/list', async (side) => servers.push(await serve(homes[side] ?? {})))
+    await Promise.all(servers.map((server) => server.close()))
+    await measure('flowjig search, whole process', (side) => flowjig(['search', query], homes[side] ?? {}))
+  }
+  const servers = await Promise.all(homes.map(serve))
+  for (const [name, field] of Object.entries({ workflow_search: 'query', workflow_prompt: 'description' })) {
+    for (const query of queries) {
+      await measure(`${name} over MCP`, (side) => servers[side]?.callTool({ name, arguments: { [field]: query } }))
+    }
+  }
+  await Promise.all(servers.map((server) => server.close()))
+  const p95 = (list: number[]) => list.toSorted((a, b) => a - b)[Math.floor(list.length * 0.95)]?.toFixed(1)
+  console.table(
+    [...times].map(([what, [large = [], small = []]]) => ({
+      what,
+      median: median(large).toFixed(1),
+      p95: p95(large),
+      'median, new': median(small).toFixed(1),
+    })),
+  )
+}
