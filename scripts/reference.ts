@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
+import { writeFile } from '../src/platform/files.ts'
 import { referencePages } from './reference/pages.ts'
 
-for (const [path, text] of referencePages()) writeFileSync(new URL(`../${path}`, import.meta.url), text)
+for (const [path, text] of referencePages()) writeFile(fileURLToPath(new URL(`../${path}`, import.meta.url)), text)
