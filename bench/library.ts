@@ -41,7 +41,7 @@ const rows = context
   .all<{ origin: string; words: string }>('SELECT origin, words FROM library_entries WHERE words IS NOT NULL')
 const baseline = (textOf: (words: Record<string, string>) => unknown[]) =>
   tfIdf(new Map(rows.map((row) => [labelOf(row), textOf(JSON.parse(row.words)).join('\n')])))
-const onAllText = baseline(Object.values)
+const onAllText = baseline(({ kinds: _, ...own }) => Object.values(own))
 const onTitles = baseline(({ title, about, names, types }) => [title, about, names, types])
 
 /** One entry in five, whatever is asked for, has been deployed three times and gave five clean builds. */
@@ -53,14 +53,14 @@ const ranked = (matches: Match[], weights?: typeof starting) =>
 
 const rankers: Record<string, (text: string, matches: Match[]) => string[]> = {
   Flowjig: (_, matches) => matches.map(labelOf),
-  'TF-IDF, on the same text': onAllText,
+  'TF-IDF, on all their text': onAllText,
   'TF-IDF, on titles and nodes': onTitles,
   'Text signal alone': (_, matches) => ranked(matches, { text: 1, nodes: 0, outcome: 0, deploys: 0 }),
   'Weights 0.35, 0.30, 0.20, 0.15': (_, matches) => ranked(matches, starting),
   '… with history': (_, matches) => ranked(matches.map(withHistory), starting),
   'Flowjig with history': (_, matches) => ranked(matches.map(withHistory)),
 }
-for (const name of ['tuning', 'held-out']) {
+for (const name of ['tuning', 'second-tuning', 'held-out']) {
   const requests = requestsIn(name)
   const found = await Promise.all(requests.map(({ text }) => search(text)))
   const unseeded = requests.filter(({ wanted }) => !rows.some((row) => labelOf(row) === wanted))

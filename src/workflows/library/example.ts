@@ -29,8 +29,10 @@ export function exampleOf(workflow: Workflow, catalog: Catalog, room: number): s
     () => mapFields(nodes, withoutParameters),
   ]
   for (const form of forms) {
-    const draft = printYaml({ name, nodes: form(), links }, 2)
-    if (draft.length <= room) return draft
+    const value = { name, nodes: form(), links }
+    // Printing is slow, and a draft is never much shorter than its JSON.
+    const draft = JSON.stringify(value).length * 0.8 <= room ? printYaml(value, 2) : undefined
+    if (draft && draft.length <= room) return draft
   }
   return undefined
 }

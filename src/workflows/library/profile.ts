@@ -3,6 +3,7 @@ import { actionFor } from '../catalog/actions.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import type { Pick } from '../catalog/search/finder.ts'
 import type { Workflow, WorkflowNode } from '../workflow.ts'
+import { kindOf } from './kinds.ts'
 
 export const isNote = ({ type }: WorkflowNode): boolean => type.endsWith('.stickyNote')
 
@@ -57,7 +58,7 @@ export function fingerprintOf(workflow: Workflow, catalog: Catalog): { nodes: st
   }
 }
 
-/** Parameters that are long are mostly prompts and code, which say what they are for at the start. */
+/** Long values are mostly notes, prompts and code, which say what they are for at the start. */
 const longestValue = 300
 const mostWords = 400
 
@@ -70,8 +71,14 @@ function textsIn(value: unknown): string[] {
 export function wordsIn(workflow: Workflow, catalog: Catalog) {
   const picks = picksOf(workflow, catalog)
   const working = workflow.nodes.filter((node) => !isNote(node))
-  const values = working.flatMap(({ parameters }) => textsIn(parameters)).join(' ')
+  const values = workflow.nodes.flatMap(({ parameters, notes }) => textsIn([notes, parameters])).join(' ')
+  const apps = picks.map(({ node }) => node).filter((node) => node.isTrigger || node.description.credentials)
+  const kinds = apps.flatMap(({ type, description }) => [
+    kindOf(catalog.shortName(type)),
+    ...(description.codex?.alias ?? []),
+  ])
   return {
+    kinds: distinct(kinds).join('\n'),
     names: distinct(working.map(({ name }) => name.replace(/\d+$/, ''))).join('\n'),
     types: distinct(picks.map(({ node }) => `${catalog.shortName(node.type)} ${node.description.displayName}`)).join(
       '\n',

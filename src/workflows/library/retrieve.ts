@@ -17,6 +17,8 @@ const clusterSwing = 0.05
 const candidates = 50
 /** A request names only some of the nodes that it takes, so one that it does not name counts against an entry less. */
 const unaskedShare = 0.3
+/** A large workflow holds some words of any request, and makes a poor example. */
+const sizePenalty = 0.07
 const directLikeness = 0.7
 const referenceRelevance = 0.3
 
@@ -82,7 +84,7 @@ export async function retrieve(context: Context, catalog: Catalog, request: stri
   const matches = found.map((stored): Match => {
     const entry = record.withOutcomes(stored)
     const signals = {
-      text: hits.get(entry.id) ?? 0,
+      text: (hits.get(entry.id) ?? 0) * Math.max(1, entry.nodes.length) ** -sizePenalty,
       nodes: likeness(entry),
       outcome: outcomeOf(entry.outcomes, entry.trial),
       deploys: entry.deploys / (entry.deploys + 2),

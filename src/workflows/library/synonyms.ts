@@ -2,66 +2,88 @@ import { termOf, wordsOf } from '../../platform/search/terms.ts'
 
 /** Before the colon, what people say; after it, what n8n's nodes and the authors of workflows call that. */
 const wordings = `
-picture photo pic screenshot drawing: image
-clip film footage: video
-spoken voice recording speech narration: audio
-captions subtitles: transcript
-mail mailbox inbox: email gmail
-spreadsheet worksheet: sheets
-automation flow: workflow
-break broke crash fail failure: error
-endpoint slash: webhook
-disk locally: file binary write
-bucket: s3
-gpt chatgpt dall: openai
-claude: anthropic
-llm gpt chatgpt: ai
-bot chatbot assistant helper: agent chat
+picture, photo, pic, screenshot, drawing, graphic, illustration: image
+clip, film, footage: video
+spoken, voice, recording, speech, narration, talk: audio
+captions, subtitles: transcript
+mail, mailbox, inbox: email
+spreadsheet, worksheet: sheets
+excel: xlsx
+comma separated: csv
+zip, unzip: compress
+automation, flow: workflow
+break, broke, crash, fail, failure, problem, goes wrong: error
+again, flaky: retry
+pause, delay, hold: wait
+endpoint, slash command, callback: webhook
+disk, locally: file
+bucket, object storage: s3
+gpt, chatgpt, dall: openai
+llm, language model: ai
+local model: ollama
+model context protocol, claude desktop, ai client: mcp
+bot, chatbot, assistant, helper, secretary, tutor: agent
+knowledge base, ask questions, semantic, rag: vector
 remember: memory
-prospect signup: lead
-client buyer: customer
-person people: contact
-firm business organisation organization: company
+prospect, signup: lead
+client, buyer, shopper: customer
+person, people, address book: contact
+firm, business, organisation, organization, employer: company
+research, lookup: enrich
 resume: cv
 cv: resume
 applicant: candidate
+enquiry: inquiry
 town: city
-forecast temperature: weather
-meeting appointment: calendar event
-todo chore: task
-bug: issue
-ticket: issue
-article blog: post
-x: twitter tweet
-shop: woocommerce shopify
-purchase sale: order
-charge: payment
-discount voucher: coupon
+forecast, temperature, humidity: weather
+meeting, appointment, agenda: calendar
+todo, dos, chore: task
+bug, ticket: issue
+article, blog: post
+x, tweet: twitter
+encyclopedia: wikipedia
+y combinator, hn: hacker
+purchase, buy, sale: order
+charge, pay: payment
+discount, voucher: coupon
+receipt: expense
 feed: rss
-questionnaire: survey form
-presentation deck: slides
+questionnaire: survey
+presentation, deck: slides
+graph, plot: chart
 postgresql: postgres
-website webpage site: page html
-digest sum recap: summary summarize
-categorize categorise triage: classify
-tell ping notify alert announce: message send
+mongo: mongodb
+website, webpage, site: page
+digest, sum, recap, condense, gist: summary summarize
+categorize, categorise, triage: classify
+tag: label
+join, combine: merge
+turn, transform: convert
+synchronize, synchronise: sync
+tell, ping, notify, alert, announce: message
 text: sms
-make add: create
-fetch grab pull retrieve list: get
-change edit modify: update
-purge erase remove clear: delete
-save keep log record: store
-check verify: valid
+passphrase, encrypt: password
+make, add, put: create
+fetch, grab, pull, retrieve, list: get
+change, edit, modify: update
+purge, erase, remove, clear, cancel: delete
+save, keep, log, record: store
+check, verify: valid
 `
 
-const byTerm = new Map<string, string[]>()
-for (const [said = '', called = ''] of wordings.split('\n').map((line) => line.split(': '))) {
-  for (const term of said.split(' ').map(termOf)) byTerm.set(term, [...(byTerm.get(term) ?? []), ...called.split(' ')])
-}
+const termsOf = (text: string) => wordsOf(text).map(termOf)
+
+const synonyms = wordings
+  .trim()
+  .split('\n')
+  .map((line) => line.split(': ') as [string, string])
+  .map(([said, called]) => ({ phrases: said.split(', ').map((each) => ` ${termsOf(each).join(' ')} `), called }))
 
 /** The request, followed by other words for what it says. A search gives later words less weight. */
 export function withSynonyms(request: string): string {
-  const terms = new Set(wordsOf(request).map(termOf))
-  const others = new Set([...terms].flatMap((term) => byTerm.get(term) ?? []))
-  return [request, ...[...others].filter((word) => !terms.has(termOf(word)))].join(' ')
+  // The stemmer leaves the plural of an abbreviation as it is.
+  const text = request.replace(/\b([A-Z]{2,})s\b/g, '$1')
+  const said = ` ${termsOf(text).join(' ')} `
+  const others = synonyms.filter(({ phrases }) => phrases.some((phrase) => said.includes(phrase)))
+  return [text, ...others.map(({ called }) => called).filter((word) => !said.includes(` ${termOf(word)} `))].join(' ')
 }

@@ -2,7 +2,15 @@ import { type Scope, service } from '../../core/services.ts'
 import { SearchIndex } from '../../platform/search.ts'
 import { entryStore } from './store.ts'
 
-const fields: Record<string, number> = { title: 1.2, about: 1.2, names: 1, types: 1, actions: 1, values: 0.8 }
+const fields: Record<string, number> = {
+  title: 1.2,
+  about: 1.2,
+  names: 1,
+  types: 1,
+  actions: 1,
+  values: 0.8,
+  kinds: 0.4,
+}
 
 /** A process that finds the saved index this many entries behind saves it again. */
 const mostUnsaved = 100
