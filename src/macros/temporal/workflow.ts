@@ -7,6 +7,7 @@ import {
   defineSignal,
   isCancellation,
   proxyActivities,
+  proxyLocalActivities,
   setHandler,
   sleep,
   workflowInfo,
@@ -40,15 +41,19 @@ export interface Start {
 /** Far below Temporal's limit of 51,200 events, so that a worker that takes over has little to replay. */
 const maxHistory = 1000
 
+/** Only for a lost worker or store. A step's own failure is a reply, which the interpreter deals with. */
+const retry = { initialInterval: 100, maximumInterval: 10_000 }
+
 export async function macroRun(start: Start): Promise<void> {
   const { run, macro, plan, state = [] } = start
-  const activities = proxyActivities<Activities>({
+  const { perform } = proxyActivities<Activities>({
     startToCloseTimeout: '30 days',
     heartbeatTimeout: start.silenceMs,
-    // Only for a lost worker or store. A step's own failure is a reply, which the interpreter deals with.
-    retry: { initialInterval: 100, maximumInterval: 10_000 },
+    retry,
     cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
   })
+  // These two call no tool, so they need not go through the server.
+  const { check, finish } = proxyLocalActivities<Activities>({ startToCloseTimeout: '5 minutes', retry })
   const scope = CancellationScope.current()
   const unlessCancelled = (error: unknown): Outcome => {
     if (isCancellation(error)) return { status: 'stopped' }
@@ -64,13 +69,13 @@ export async function macroRun(start: Start): Promise<void> {
 
   const isLong = () => workflowInfo().historyLength > maxHistory || workflowInfo().continueAsNewSuggested
   const port: Port = {
-    perform: (task) => activities.perform(run, task).catch(unlessCancelled),
+    perform: (task) => perform(run, task).catch(unlessCancelled),
     sleep: async (ms) => void (await sleep(ms).catch(unlessCancelled)),
     stopping: () => scope.consideredCancelled || isLong(),
   }
-  const checked: Outcome = start.state ? { status: 'success' } : await activities.check(run).catch(unlessCancelled)
+  const checked: Outcome = start.state ? { status: 'success' } : await check(run).catch(unlessCancelled)
   const outcome = checked.status === 'success' ? await interpret(plan, macro, state, port) : checked
   if (outcome.status === 'stopped' && !scope.consideredCancelled)
     return continueAsNew<typeof macroRun>({ ...start, state })
-  await CancellationScope.nonCancellable(() => activities.finish(run, outcome))
+  await CancellationScope.nonCancellable(() => finish(run, outcome))
 }
