@@ -176,7 +176,7 @@ test.each([false, true])('a client of the HTTP server records and replays (state
   expect(calls()).toEqual(['first', 'second'])
 })
 
-test('a secret is in no recording, macro or finished run, and still flows from a result to an argument', async () => {
+test('a secret is in no file once the run has ended, and still flows from a result to an argument', async () => {
   const { invoke, home, runtime } = macroApp()
   const key = `ghp_${'a1B2'.repeat(9)}`
   await invoke('record_start')
@@ -196,13 +196,20 @@ test('a secret is in no recording, macro or finished run, and still flows from a
     (await invoke('macro_run', { id: 'm', input: { pass: 'battery staple', token: 'session-two', secret: key } }))
       .status,
   ).toBe('success')
-  const { database } = await import('../platform/database.ts')
-  const stored = ['recorded_calls', 'run_steps', 'runs', 'run_macros'].map((table) =>
-    runtime.scope('default').use(database).all(`SELECT * FROM ${table}`),
+  await runtime.close()
+  const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
+  const stored = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'))
+  expect(stored.join()).not.toMatch(/horse|staple|session-(one|two)|ghp_/)
+})
+
+test('a failed run keeps its secret input for a resumption', async () => {
+  const { invoke, run } = macroApp()
+  const steps = [read('a', { failures: 1, value: '$inputs.password' })]
+  const { runId: id } = await run(
+    { inputs: { password: {} }, steps, outputs: { a: '@a.outputs.value' } },
+    { password: 'open-sesame' },
   )
-  expect(JSON.stringify(stored) + readFileSync(join(home, 'macros', 'm.yaml'))).not.toMatch(
-    /horse|staple|session-(one|two)|ghp_/,
-  )
+  expect((await invoke('run_resume', { id })).outputs).toEqual({ a: 'open-sesame' })
 })
 
 test('a command that does not wait leaves its run going, and another can cancel it', async () => {

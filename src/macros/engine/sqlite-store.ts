@@ -5,6 +5,7 @@ import { type Database, tables } from '../../platform/database.ts'
 import { folders } from '../../platform/folders.ts'
 import { macroSettings } from '../settings.ts'
 import type { Macros, Row, Run, RunFilter, RunStore } from './run.ts'
+import { SecretEntries } from './secret-entries.ts'
 import { type Logged, logLength, readLog, removeLog, StepLog } from './step-log.ts'
 
 const runTables = tables('runs', [
@@ -16,7 +17,7 @@ const runTables = tables('runs', [
    CREATE TABLE run_macros (run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE, macros TEXT NOT NULL);
    CREATE TABLE run_steps (
      run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE, key TEXT NOT NULL, began INTEGER NOT NULL,
-     whole TEXT, shown TEXT NOT NULL, UNIQUE (run, key));`,
+     secret INTEGER NOT NULL, shown TEXT NOT NULL, UNIQUE (run, key));`,
 ])
 
 const numbered = '(SELECT n FROM runs WHERE id = ?)'
@@ -29,6 +30,7 @@ const rowsAtOnce = 20
 export class SqliteStore implements RunStore {
   readonly #database: Database
   readonly #folder: string
+  readonly #secrets: SecretEntries
   readonly #keptMs: number
   readonly #logs = new Map<string, StepLog>()
   #began = 0
@@ -36,6 +38,7 @@ export class SqliteStore implements RunStore {
   constructor(scope: Scope) {
     this.#database = scope.use(runTables)
     this.#folder = join(scope.use(folders).data, 'running')
+    this.#secrets = new SecretEntries(this.#folder)
     this.#keptMs = scope.use(macroSettings).runDays * 86_400_000
   }
 
@@ -45,6 +48,7 @@ export class SqliteStore implements RunStore {
       const old = 'DELETE FROM runs WHERE beat < ? RETURNING id, turn'
       for (const { id, turn } of this.#database.all<{ id: string; turn: number }>(old, now - this.#keptMs)) {
         removeLog(this.#logPath(id, turn))
+        this.forgetSecrets(id)
       }
       const { lastInsertRowid } = this.#database.run(
         'INSERT INTO runs (id, macro, status, turn, host, pid, beat, run) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
@@ -92,15 +96,17 @@ export class SqliteStore implements RunStore {
 
   write(runId: string, { key, shown, whole }: Row): void {
     this.#began = Math.max(this.#began + 1, Date.now() * 1000)
-    const entry = { key, began: this.#began, shown, whole }
+    const entry = { key, began: this.#began, shown, secret: whole !== undefined }
+    if (whole) this.#secrets.write(runId, key, whole)
     const log = this.#logs.get(runId)
     if (log) log.append(entry)
     else this.#insert(this.#catchUp(runId), [entry])
   }
 
   read(runId: string, key: string, part: 'shown' | 'whole'): string | undefined {
-    const sql = `SELECT coalesce(${part}, shown) AS json FROM run_steps WHERE run = ? AND key = ?`
-    return this.#database.get<{ json: string }>(sql, this.#catchUp(runId), key)?.json
+    const sql = 'SELECT secret, shown FROM run_steps WHERE run = ? AND key = ?'
+    const row = this.#database.get<{ secret: number; shown: string }>(sql, this.#catchUp(runId), key)
+    return (part === 'whole' && row?.secret && this.#secrets.read(runId, key)) || row?.shown
   }
 
   trace(runId: string, { offset, limit }: { offset: number; limit: number }) {
@@ -115,7 +121,7 @@ export class SqliteStore implements RunStore {
   }
 
   forgetSecrets(runId: string): void {
-    this.#database.run('UPDATE run_steps SET whole = NULL WHERE run = ? AND whole IS NOT NULL', this.#catchUp(runId))
+    this.#secrets.forget(runId)
   }
 
   claim({ runId, turn }: Run): boolean {
@@ -171,8 +177,8 @@ export class SqliteStore implements RunStore {
       const rows = entries.slice(at, at + rowsAtOnce)
       this.#database.run(
         `INSERT INTO run_steps VALUES ${rows.map(() => '(?, ?, ?, ?, ?)')}
-         ON CONFLICT DO UPDATE SET shown = excluded.shown, whole = excluded.whole`,
-        ...rows.flatMap(({ key, began, whole, shown }) => [n, key, began, whole, shown]),
+         ON CONFLICT DO UPDATE SET shown = excluded.shown, secret = excluded.secret`,
+        ...rows.flatMap(({ key, began, secret, shown }) => [n, key, began, secret, shown]),
       )
     }
   }

@@ -6,7 +6,8 @@ export interface Logged {
   /** Orders the steps by their start. */
   began: number
   shown: string
-  whole?: string
+  /** Whether a secret was taken out of it. */
+  secret: boolean
 }
 
 /**
@@ -21,8 +22,8 @@ export class StepLog {
     this.#file = openSync(path, 'a', 0o600)
   }
 
-  append({ key, began, shown, whole = '' }: Logged): void {
-    appendFileSync(this.#file, `${key}\t${began}\t${shown}\t${whole}\n`)
+  append({ key, began, shown, secret }: Logged): void {
+    appendFileSync(this.#file, `${key}\t${began}\t${+secret}\t${shown}\n`)
   }
 
   close(): void {
@@ -42,8 +43,8 @@ export function readLog(path: string, from: number): { entries: Logged[]; end: n
   const latest = new Map<string, Logged>()
   let start = 0
   for (let end = read.indexOf('\n'); end >= 0; end = read.indexOf('\n', start)) {
-    const [key = '', began, shown = '', whole] = read.toString('utf8', start, end).split('\t')
-    latest.set(key, { key, began: latest.get(key)?.began ?? Number(began), shown, whole: whole || undefined })
+    const [key = '', began, secret, shown = ''] = read.toString('utf8', start, end).split('\t')
+    latest.set(key, { key, began: latest.get(key)?.began ?? Number(began), shown, secret: secret === '1' })
     start = end + 1
   }
   return { entries: [...latest.values()], end: from + start }

@@ -57,7 +57,11 @@ function declare(name: string, value: unknown): NonNullable<Macro['inputs']>[str
   const type = value === null ? undefined : Array.isArray(value) ? 'array' : typeof value
   if (isSecretKey(name) || JSON.stringify(value).match(markForm)) return { type, writeOnly: true }
   // No default: a forgotten input must not replay the chain on the recorded folder or customer.
-  return { type, ...(JSON.stringify(value).length < 100 && { examples: [value] }) }
+  return {
+    type,
+    ...(type === 'array' && { items: {} }),
+    ...(JSON.stringify(value).length < 100 && { examples: [value] }),
+  }
 }
 
 const callsOf = (item: LinkedCall | Loop) =>
