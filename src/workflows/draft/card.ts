@@ -23,7 +23,7 @@ links: |
   Hook -> Big.true -> Price -> Tell
   Big.false -> Ask
 \`\`\`
-Outputs: .true .false .loop .done .error .fallback, a Switch outputKey, or .0 .1. Also: A -> B, C; A -> Merge.input2.
+Outputs: .true .false .loop .done .error .fallback, a Switch outputKey, or .0 .1. Also: A -> B, C; A -> Merge.input2. Link .error, and failures go there.
 Operators: == != > >= < <= contains startsWith regex exists notEmpty; or one boolean {{ }}.
 Locators: a value or {id|url|name: value}. Columns, headers, JSON bodies: a map. Code: a | block.
 Beside the type: retryOnFail, executeOnce, alwaysOutputData.`

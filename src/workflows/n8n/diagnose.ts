@@ -106,12 +106,17 @@ function placeOf(node: WorkflowNode | undefined, message: string, parameter?: st
   return typeof value === 'string' ? `${parameter}: ${value}` : parameter
 }
 
-/** An item without what every webhook's holds, as the headers would crowd out the body. */
+/** An item with what matters first, as a sample keeps only its start: an error, and a webhook's body. */
 export function gistOf(json: Item['json']): Item['json'] {
   const { headers, webhookUrl, executionMode, ...rest } = json
-  if (!headers || !webhookUrl || !executionMode) return json
-  const blank = ([key, value]: [string, unknown]) => ['params', 'query'].includes(key) && JSON.stringify(value) === '{}'
-  return Object.fromEntries(Object.entries(rest).filter((entry) => !blank(entry)))
+  if (!headers || !webhookUrl || !executionMode) return 'error' in json ? { error: json.error, ...json } : json
+  // A real request has so many headers that they would crowd out the body.
+  const few = Object.keys(headers).length <= 3 && { headers }
+  const blank = ([key, value]: [string, unknown]) =>
+    /^(params|query|headers)$/.test(key) && JSON.stringify(value) === '{}'
+  return Object.fromEntries(
+    Object.entries({ error: json.error, ...rest, ...few }).filter((entry) => entry[1] !== undefined && !blank(entry)),
+  )
 }
 
 /** Why an execution failed, or undefined if it did not. `nodes` are those that it ran with. */

@@ -1,3 +1,4 @@
+import { alwaysOutput } from './flow/always-output.ts'
 import { deadEnd } from './flow/dead-end.ts'
 import { endlessLoop } from './flow/endless-loop.ts'
 import { errorOutput } from './flow/error-output.ts'
@@ -127,6 +128,7 @@ export const rules: Rule[] = [
   endlessLoop,
   mergeInputs,
   errorOutput,
+  alwaysOutput,
   deadEnd,
   responseMode,
   needsTrigger,

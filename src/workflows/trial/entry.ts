@@ -70,5 +70,8 @@ export function triggerInput(trigger: WorkflowNode, input: unknown): unknown {
   if (trigger.type !== webhookType) return input
   const parts = isRecord(input) ? Object.keys(input) : []
   const whole = parts.some((key) => Object.hasOwn(webhookItem, key) || key.startsWith('$'))
-  return { ...webhookItem, ...(whole ? (input as object) : { body: input }) }
+  const item = { ...webhookItem, ...(whole ? (input as object) : { body: input }) }
+  // A real request's header names arrive in lower case.
+  const headers = Object.entries(item.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value])
+  return { ...item, headers: Object.fromEntries(headers) }
 }

@@ -121,6 +121,15 @@ describe('stand-ins', () => {
 })
 
 describe('the result', () => {
+  test('has header names in lower case, as a real request does', async () => {
+    const workflow = 'nodes: {Hook: {webhook: {path: p}}}'
+    const { steps } = await app(n8n.options).invoke('workflow_trial', {
+      workflow,
+      input: { headers: { 'X-Team': 'blue' } },
+    })
+    expect(steps[0].sample.headers).toEqual({ 'x-team': 'blue' })
+  })
+
   test('names expressions that came out empty, but no test for emptiness', async () => {
     const workflow = draft(
       {

@@ -22,8 +22,8 @@ const sql: Guide = {
 }
 const select: Guide = {
   since: 2,
-  example: { table: 'orders', where: [{ column: 'id', value: '{{ $json.id }}' }] },
-  output: 'one item for each row',
+  example: { table: 'orders', returnAll: true, where: [{ column: 'id', value: '{{ $json.id }}' }] },
+  output: 'one item for each row; the first 50 unless returnAll',
 }
 const matching: Guide = { example: { filters: [{ keyName: 'email', keyValue: '{{ $json.email }}' }] } }
 const offByDefault: Guide = { note: 'n8n 2 has this node switched off unless its NODES_EXCLUDE is changed.' }
@@ -52,7 +52,10 @@ const guides: Record<string, Guide> = {
     output: '{<each fieldLabel>, submittedAt}',
   },
   chatTrigger: { output: '{chatInput, sessionId}' },
-  errorTrigger: { output: '{execution: {id, url, error: {message}, lastNodeExecuted}, workflow: {id, name}}' },
+  errorTrigger: {
+    output: '{execution: {id, url, error: {message}, lastNodeExecuted}, workflow: {id, name}}',
+    note: 'It fires only for workflows whose settings.errorWorkflow is this one.',
+  },
   executeWorkflowTrigger: { since: 1.1, example: { workflowInputs: [{ name: 'id' }] } },
   gmailTrigger: {
     output: '{id, threadId, snippet, From, To, Subject, labels}',
@@ -124,6 +127,11 @@ const guides: Record<string, Guide> = {
       ],
     },
     output: '{<each key>}',
+    note: 'returnValue: text adds link targets and wraps lines. For the bare text, take html and call .removeTags() on it.',
+  },
+  'xml:xmlToJson': {
+    example: { dataPropertyName: 'body.xml' },
+    output: '{<root tag>: {<each tag or attribute>: text}}',
   },
   'extractFromFile:pdf': { output: '{text, numpages}' },
   'extractFromFile:csv': { output: 'one item for each row' },

@@ -61,7 +61,7 @@ const data = {
   'html:convertToHtmlTable': 'html table',
   'markdown:markdownToHtml': 'markdown (\\w+ )?(in)?to html|render markdown',
   'markdown:htmlToMarkdown': '(html|page) (in)?to markdown',
-  'xml:xmlToJson': 'xml (in)?to json|(parse|read) (\\w+ )?xml|sitemap|soap',
+  'xml:xmlToJson': 'xml (in)?to json|(parse|read) (\\w+ )?xml|xml (is|like)|sitemap|soap',
   'xml:jsonToxml': '(to|into|as) xml',
   'extractFromFile:csv': String.raw`(read|parse|import|extract|load|from|download|uploaded|uploads) (\w+ ){0,3}csv|csv (in)?to`,
   'extractFromFile:xlsx': String.raw`(read|parse|import|extract|load|from) (\w+ ){0,5}(xlsx|excel (file|attachment))`,

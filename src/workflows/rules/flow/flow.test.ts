@@ -85,6 +85,16 @@ testRule('error-output', {
   invalid: { 'failures that vanish': [flow({ ...steps, A: failing }), { severity: 'warning', message: /vanish/ }] },
 })
 
+testRule('always-output', {
+  valid: { 'a node with one way out': flow({ ...steps, A: node('noOp', {}, { alwaysOutputData: true }) }) },
+  invalid: {
+    'a failure that takes both ways': [
+      flow({ ...steps, A: { ...failing, alwaysOutputData: true }, C: node('noOp') }, 'Start > A > B', 'A:1 > C'),
+      /When it fails/,
+    ],
+  },
+})
+
 testRule('dead-end', { invalid: { 'an If with nothing after it': [single('if'), /no effect/] } })
 
 const hook = (parameters) => node('webhook', { path: 'p', ...parameters })
