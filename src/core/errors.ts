@@ -23,5 +23,9 @@ export class GuardError extends FlowjigError {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
-export const asFlowjigError = (error: unknown): FlowjigError =>
-  error instanceof FlowjigError ? error : new FlowjigError('failed', messageOf(error), { cause: error })
+export function asFlowjigError(cause: unknown): FlowjigError {
+  if (cause instanceof FlowjigError) return cause
+  return cause instanceof RangeError && /call stack/.test(cause.message)
+    ? new FlowjigError('limit', 'The input is nested too deeply, or refers to itself.', { cause })
+    : new FlowjigError('failed', messageOf(cause), { cause })
+}

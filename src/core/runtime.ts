@@ -4,7 +4,7 @@ import type { Capability, OperationSource } from './capability.ts'
 import { asFlowjigError, FlowjigError, GuardError, messageOf } from './errors.ts'
 import type { Call, Context, Grant, InputOf, Operation, OutputOf } from './operation.ts'
 import { checkReach, checkRole, mayCall, seekApproval } from './permission.ts'
-import { type Options, type Scope, Services, service, warn } from './services.ts'
+import { type Options, type Scope, Services, service, warnOnce } from './services.ts'
 
 /** The calls that callers of this workspace are waiting for. */
 export const activity = service(() => ({ inFlight: 0 }))
@@ -128,9 +128,10 @@ export class Runtime {
       try {
         const seen = observe(record, context)
         if (seen) await seen
-      } catch (error) {
+      } catch (thrown) {
         // The call has had its effect, so its caller must still get the result.
-        warn(context, `The call of ${operation.name} could not be recorded: ${messageOf(error)}`)
+        if (messageOf(thrown) === error?.message) continue
+        warnOnce(context, `The call of ${operation.name} could not be recorded`, thrown)
       }
     }
     if (error) throw error

@@ -1,5 +1,5 @@
 import { defaultWorkspace, workspaceName } from './caller.ts'
-import { GuardError } from './errors.ts'
+import { GuardError, messageOf } from './errors.ts'
 
 export type Logger = Record<
   'debug' | 'info' | 'warn' | 'error',
@@ -31,6 +31,15 @@ export const service = <T>(create: (scope: Scope) => T, options?: { shared: bool
   create,
   ...options,
 })
+
+const lastWarning = service(() => ({ cause: '' }))
+
+/** For trouble that lasts, such as a full disk, and that one call after another runs into. */
+export function warnOnce(scope: Scope, consequence: string, error: unknown): void {
+  const [cause, last] = [messageOf(error), scope.use(lastWarning)]
+  if (cause !== last.cause) warn(scope, `${consequence}: ${cause}`)
+  last.cause = cause
+}
 
 export class Services {
   readonly #options: Options

@@ -4,7 +4,6 @@ import { FlowjigError, GuardError, messageOf } from '../core/errors.ts'
 import type { Context } from '../core/operation.ts'
 import { hasRole } from '../core/permission.ts'
 import { updateConfig } from '../platform/config.ts'
-import { database } from '../platform/database.ts'
 import { describeEntry, type Entry, parseEntry, readEntries, resolveEntry, transportOf } from './config.ts'
 import { removeKeptFiles } from './files.ts'
 import { allLists } from './lists.ts'
@@ -32,9 +31,8 @@ export function admit(name: string, written: unknown, folder = process.cwd()): E
 
 type Entries = Record<string, unknown>
 
-/** Under the database's write lock, so that two processes which add at once lose neither entry. */
 export async function store(context: Context, change: (entries: Entries) => Entries): Promise<void> {
-  context.use(database).transaction(() => updateConfig(context, { mcpServers: change(readEntries(context)) }))
+  updateConfig(context, () => ({ mcpServers: change(readEntries(context)) }))
   await (await context.use(upstreams)).sync()
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { CallRecord } from '../core/capability.ts'
 import { messageOf } from '../core/errors.ts'
-import { type Scope, service, warn } from '../core/services.ts'
+import { type Scope, service, warn, warnOnce } from '../core/services.ts'
 import { settings } from './config.ts'
 import { type Database, tables } from './database.ts'
 import { Tally } from './metrics.ts'
@@ -191,7 +191,7 @@ class Recorder {
         if (Date.now() - this.#prunedAt > pruneMs) this.#prune(database)
       })
     } catch (error) {
-      warn(this.#scope, `${entries.length} audit events could not be written: ${messageOf(error)}`)
+      warnOnce(this.#scope, 'Calls are missing from the audit trail', error)
     }
   }
 

@@ -51,13 +51,13 @@ it("gives another workspace none of the server's own values", () => {
 
 it('keeps the other keys on a change, in a file that only its owner can read', () => {
   const home = homeWith('{"mine": 1}')
-  updateConfig(app({ home }).context, { maxTries: 2 })
+  updateConfig(app({ home }).context, () => ({ maxTries: 2 }))
   expect(JSON.parse(readFileSync(join(home, 'config.json'), 'utf8'))).toEqual({ version: 1, mine: 1, maxTries: 2 })
   if (process.platform !== 'win32') expect(statSync(join(home, 'config.json')).mode & 0o077).toBe(0)
 })
 
 it('refuses a newer format and leaves it untouched', () => {
   const home = homeWith('{"version": 99}')
-  expect(() => updateConfig(app({ home }).context, { maxTries: 2 })).toThrow(/newer Flowjig/)
+  expect(() => updateConfig(app({ home }).context, () => ({ maxTries: 2 }))).toThrow(/newer Flowjig/)
   expect(readFileSync(join(home, 'config.json'), 'utf8')).toBe('{"version": 99}')
 })

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { defaultWorkspace } from '../core/caller.ts'
 import { FlowjigError, GuardError } from '../core/errors.ts'
 import { type Scope, type Service, service } from '../core/services.ts'
+import { database } from './database.ts'
 import { parseJson, readTextIfAny, writeFile } from './files.ts'
 import { folders } from './folders.ts'
 
@@ -15,7 +16,7 @@ export function readConfig(scope: Scope): Record<string, unknown> {
   const path = configPath(scope)
   const config = z
     .looseObject({ version: z.number().optional() })
-    .safeParse(parseJson(readTextIfAny(path) || '{}', path))
+    .safeParse(parseJson(readTextIfAny(path)?.trimEnd() || '{}', path))
   if (!config.success) throw new FlowjigError('invalid', `${path}: ${z.prettifyError(config.error)}`)
   if ((config.data.version ?? formatVersion) > formatVersion) {
     throw new FlowjigError('invalid', `${path} was written by a newer Flowjig. Upgrade Flowjig to use it.`)
@@ -23,10 +24,15 @@ export function readConfig(scope: Scope): Record<string, unknown> {
   return config.data
 }
 
-/** Sets top-level keys and keeps the rest. Only its owner can read the file, as it may hold keys. */
-export function updateConfig(scope: Scope, changes: Record<string, unknown>): void {
-  const config = { version: formatVersion, ...readConfig(scope), ...changes }
-  writeFile(configPath(scope), `${JSON.stringify(config, null, 2)}\n`, { mode: 0o600 })
+/**
+ * Sets the top-level keys that `change` returns, and keeps the rest. It holds the database's write lock, so that
+ * processes which do so at once lose no change. Only its owner can read the file, as it may hold keys.
+ */
+export function updateConfig(scope: Scope, change: () => Record<string, unknown>): void {
+  scope.use(database).transaction(() => {
+    const config = { version: formatVersion, ...readConfig(scope), ...change() }
+    writeFile(configPath(scope), `${JSON.stringify(config, null, 2)}\n`, { mode: 0o600 })
+  })
 }
 
 /** A setting's variables: its own, then the customary one that `.meta({ variable })` names. */

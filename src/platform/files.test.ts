@@ -2,7 +2,8 @@ import { truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { folder } from '../../test/harness.ts'
-import { maxFileBytes, readText } from './files.ts'
+import { readText } from './files.ts'
+import { maxFileBytes } from './limits.ts'
 
 it('says why a file cannot be read', () => {
   const root = folder({ wide: Buffer.from('\uFEFFhello', 'utf16le'), big: '' })

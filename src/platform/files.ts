@@ -1,21 +1,39 @@
-import { mkdirSync, readFileSync, statSync } from 'node:fs'
-import { dirname } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
+import { randomUUID } from 'node:crypto'
+import * as fs from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { FlowjigError, messageOf } from '../core/errors.ts'
+import { diskError } from './disk.ts'
+import { checkExtent, checkJsonSize, maxFileBytes } from './limits.ts'
 
-/** The most that Flowjig reads from one file that a person wrote. */
-export const maxFileBytes = 32 * 1024 * 1024
+/** A pipe or a device has no size, and may have no end. */
+function readStream(path: string): Buffer {
+  const bytes = Buffer.allocUnsafe(maxFileBytes + 1)
+  const file = fs.openSync(path, 'r')
+  let length = 0
+  try {
+    for (let read = 1; read > 0; length += read) read = fs.readSync(file, bytes, length, bytes.length - length, null)
+  } finally {
+    fs.closeSync(file)
+  }
+  return bytes.subarray(0, length)
+}
+
+function readBytes(path: string): Buffer | undefined {
+  const stats = fs.statSync(path, { throwIfNoEntry: false })
+  if (!stats) return undefined
+  if (stats.isDirectory()) throw new FlowjigError('usage', `${path} is a folder, not a file.`)
+  const bytes = stats.size > maxFileBytes ? undefined : stats.isFile() ? fs.readFileSync(path) : readStream(path)
+  if (bytes && bytes.length <= maxFileBytes) return bytes
+  throw new FlowjigError('limit', `${path} is over ${maxFileBytes / 2 ** 20} MiB.`)
+}
 
 /** A file's text, less any byte order mark, or undefined where there is no such file. */
 export function readTextIfAny(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false })
-  if (!stats) return undefined
-  if (stats.isDirectory()) throw new FlowjigError('usage', `${path} is a folder, not a file.`)
-  if (stats.size > maxFileBytes) throw new FlowjigError('limit', `${path} is over ${maxFileBytes / 2 ** 20} MiB.`)
-  const bytes = readFileSync(path)
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
+    const bytes = readBytes(path)
+    return bytes && new TextDecoder('utf-8', { fatal: true }).decode(bytes)
   } catch (cause) {
+    if (!(cause instanceof TypeError)) throw diskError(path, 'read', cause)
     throw new FlowjigError('invalid', `${path} is not UTF-8 text. Save it as UTF-8.`, { cause })
   }
 }
@@ -26,17 +44,61 @@ export function readText(path: string): string {
   return text
 }
 
+/** A text without the code fence that it was pasted in, if any. Its lines keep their numbers. */
+export const withoutFence = (text: string): string =>
+  /^\uFEFF?\s*```[\w-]*(\r?\n.*\n)```\s*$/s.exec(text)?.[1] ?? text.replace(/^\uFEFF/, '')
+
 /** `source` says where the text came from, for the message. */
 export function parseJson(text: string, source: string): unknown {
+  checkJsonSize(text, source)
+  let value: unknown
   try {
-    return JSON.parse(text)
+    value = JSON.parse(withoutFence(text))
   } catch (cause) {
     throw new FlowjigError('invalid', `${source} is not valid JSON: ${messageOf(cause)}`, { cause })
   }
+  checkExtent(value, source)
+  return value
 }
 
-/** Replaces a file all at once, so that a kill or a full disk leaves the old one whole. */
+const besides = (path: string) => join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.tmp`)
+
+/**
+ * Replaces a file all at once, so that a kill or a full disk leaves the old one whole. A link is followed, and the
+ * file keeps its mode and owner. The write-file-atomic package will not do: on a full disk it puts a cut-off file in place.
+ */
 export function writeFile(path: string, data: string | Buffer, options?: { mode: number }): void {
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileAtomic.sync(path, data, options)
+  let temporary: string | undefined
+  try {
+    fs.mkdirSync(dirname(path), { recursive: true })
+    const old = fs.statSync(path, { throwIfNoEntry: false })
+    const target = old ? fs.realpathSync(path) : path
+    const mode = options?.mode ?? old?.mode
+    temporary = besides(target)
+    fs.writeFileSync(temporary, data, { mode, flush: true })
+    try {
+      if (mode !== undefined) fs.chmodSync(temporary, mode)
+      if (old) fs.chownSync(temporary, old.uid, old.gid)
+    } catch {
+      // Some disks keep neither modes nor owners, and only root may give a file away.
+    }
+    fs.renameSync(temporary, target)
+  } catch (cause) {
+    if (temporary && fs.existsSync(temporary)) fs.rmSync(temporary)
+    throw diskError(path, 'written', cause)
+  }
+}
+
+/** Writes an export, piece by piece, for its owner alone. It replaces no file, and appears whole or not at all. */
+export async function writeNewFile(path: string, pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
+  if (fs.existsSync(path)) throw new FlowjigError('conflict', `${path} already exists. Name a new file.`)
+  const temporary = besides(path)
+  try {
+    fs.mkdirSync(dirname(path), { recursive: true })
+    await fs.promises.writeFile(temporary, pieces, { mode: 0o600 })
+    fs.renameSync(temporary, path)
+  } catch (cause) {
+    if (fs.existsSync(temporary)) fs.rmSync(temporary)
+    throw diskError(path, 'written', cause)
+  }
 }

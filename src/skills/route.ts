@@ -8,6 +8,7 @@ import { isForSomethingNew, isSpecified, modeByWording, modeOf } from './modes.t
 import type { Mode, Route, Step } from './schemas.ts'
 import { type Match, searchSkills } from './search.ts'
 import type { Skill } from './shelf.ts'
+import { unlessUnavailable } from './store.ts'
 import { record } from './trail.ts'
 
 /** Below this score a match is mostly stray words. */
@@ -108,6 +109,6 @@ export async function routeRequest(context: Context, request: string): Promise<R
     rules,
     why,
   }
-  record(context, request, route)
+  unlessUnavailable(context, () => record(context, request, route))
   return route
 }

@@ -4,6 +4,7 @@ import { library } from './library.ts'
 import { allPicks, picksState } from './picks.ts'
 import { Ranker } from './ranking.ts'
 import type { Skill } from './shelf.ts'
+import { unlessUnavailable } from './store.ts'
 
 export interface Match {
   skill: Skill
@@ -17,9 +18,9 @@ const rankers = service(() => new WeakMap<object, { state: string; ranker: Ranke
 
 export async function searchSkills(context: Context, query: string, limit: number): Promise<Match[]> {
   const { skills, index } = await library(context)
-  const state = picksState(context)
+  const state = unlessUnavailable(context, () => picksState(context)) ?? ''
   const known = context.use(rankers).get(skills)
-  const ranker = known?.state === state ? known.ranker : new Ranker(index, skills, allPicks(context))
+  const ranker = known?.state === state ? known.ranker : new Ranker(index, skills, state ? allPicks(context) : [])
   context.use(rankers).set(skills, { state, ranker })
   return ranker.rank(query, limit).map(({ id, score }) => ({
     skill: skills.get(id) as Skill,

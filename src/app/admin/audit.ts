@@ -1,10 +1,10 @@
-import { closeSync, openSync, writeFileSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import { FlowjigError } from '../../core/errors.ts'
 import { operation } from '../../core/operation.ts'
 import { auditEvent, severities } from '../../platform/audit.ts'
 import { findEvents } from '../../platform/audit-trail.ts'
+import { writeNewFile } from '../../platform/files.ts'
 
 const unitMs = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 }
 
@@ -68,26 +68,28 @@ const exportEvents = operation({
   commands: [{ usage: 'audit export [path]', example: 'flowjig audit export audit.jsonl --since 7d' }],
   local: ({ path }) => path !== undefined,
   async handler({ path, ...filter }, context) {
-    const file = path === undefined ? undefined : openSync(path, 'wx', 0o600)
     const before = (findEvents(context, {}, 1, 'DESC')[0]?.id ?? 0) + 1
     let [events, lines, after] = [0, '', 0]
-    try {
+    async function* pages() {
       for (let full = true; full; await setImmediate(undefined, { signal: context.signal })) {
         const page = findEvents(context, { ...filter, before, after }, pageSize, 'ASC')
-        const text = page.map((event) => `${JSON.stringify(event)}\n`).join('')
-        if (file === undefined) lines += text
-        else writeFileSync(file, text)
         events += page.length
         after = page.at(-1)?.id ?? after
         full = page.length === pageSize
-        if (file === undefined && events > maxInline) {
-          throw new FlowjigError('limit', `Over ${maxInline} events fit. Export a shorter time, or to a file.`)
-        }
+        yield page.map((event) => `${JSON.stringify(event)}\n`).join('')
       }
-    } finally {
-      if (file !== undefined) closeSync(file)
     }
-    return path === undefined ? { events, lines } : { events, path }
+    if (path !== undefined) {
+      await writeNewFile(path, pages())
+      return { events, path }
+    }
+    for await (const page of pages()) {
+      lines += page
+      if (events > maxInline) {
+        throw new FlowjigError('limit', `Over ${maxInline} events fit. Export a shorter time, or to a file.`)
+      }
+    }
+    return { events, lines }
   },
   text: ({ events, path, lines }) => lines ?? `Wrote ${events} events to ${path}.`,
 })

@@ -7,6 +7,7 @@ import { readText } from '../../platform/files.ts'
 import { installedPacks } from '../../platform/packs.ts'
 import { SearchIndex } from '../../platform/search.ts'
 import { redactText } from '../../platform/secrets.ts'
+import { timeLimit } from '../../platform/time-limit.ts'
 import { readDocument } from './manifest.ts'
 import { type Listed, listedShape, packSettings } from './shapes.ts'
 
@@ -19,9 +20,7 @@ const isUrl = (list: string) => /^https?:\/\//i.test(list)
 const labelOf = (list: string) => (isUrl(list) ? list.replace(/\?.*|(?<=\/\/)[^/]*@/g, '') : list)
 
 async function download(url: string, { signal }: Context): Promise<string> {
-  const response = await fetch(url, {
-    signal: AbortSignal.any([AbortSignal.timeout(seconds * 1000), ...(signal ? [signal] : [])]),
-  })
+  const response = await fetch(url, { signal: timeLimit(seconds * 1000, signal) })
   if (!response.ok) throw new Error(`It answered ${response.status}.`)
   const chunks: Uint8Array[] = []
   let size = 0

@@ -6,9 +6,9 @@ import type { Context } from '../../core/operation.ts'
 import { upstreams } from '../../gateway/service.ts'
 import { savedWithCalled } from '../../macros/check/check.ts'
 import { macroFiles } from '../../macros/files.ts'
-import { withoutFence, yamlStyle } from '../../macros/read.ts'
+import { yamlStyle } from '../../macros/read.ts'
 import { readConfig } from '../../platform/config.ts'
-import { readText, readTextIfAny, writeFile } from '../../platform/files.ts'
+import { readText, readTextIfAny, withoutFence, writeFile } from '../../platform/files.ts'
 import { isPlaceholder, isSecretKey } from '../../platform/secrets.ts'
 import { filesOf, locate } from '../../skills/files.ts'
 import { skillNamed } from '../../skills/library.ts'
@@ -115,7 +115,9 @@ export async function makePack(request: Request, context: Context): Promise<Revi
   const { name, description, version } = request
   const old = there.get(manifestFile)
   if (!old && !description) throw new GuardError('Say what the pack is for, with --description.')
-  const start = old ? withoutFence(textOf(old)) : `format: ${formatVersion}\nname: ${slug(basename(folder))}\n`
+  const start = old
+    ? withoutFence(textOf(old)).trimStart()
+    : `format: ${formatVersion}\nname: ${slug(basename(folder))}\n`
   const manifest = parseDocument(start, { schema: 'failsafe' })
   const assemble = () => {
     const edited = manifest.errors.length > 0 ? undefined : manifest.toString(yamlStyle)

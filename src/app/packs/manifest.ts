@@ -1,7 +1,7 @@
-import { parse } from 'yaml'
 import { z } from 'zod'
 import { FlowjigError } from '../../core/errors.ts'
-import { withoutFence } from '../../macros/read.ts'
+import { withoutFence } from '../../platform/files.ts'
+import { readYaml } from '../../platform/yaml.ts'
 import { jsonIn } from '../../workflows/n8n/json.ts'
 import { packName } from './shapes.ts'
 
@@ -9,10 +9,9 @@ export const formatVersion = 1
 
 /** Reads YAML or JSON that carries a `format`. In YAML every value is text, so that version 1.10 does not become 1.1. */
 export function readDocument<Schema extends z.ZodType>(text: string, schema: Schema): z.output<Schema> {
-  const plain = withoutFence(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))
   // JSON is YAML too, but a long list is read many times faster as JSON.
-  const value = jsonIn(plain) ?? parse(plain, { schema: 'failsafe', logLevel: 'error' }) ?? {}
-  if (Number(value?.format) > formatVersion) {
+  const value = jsonIn(withoutFence(text)) ?? readYaml(text, { schema: 'failsafe' }).value ?? {}
+  if (Number(Object(value).format) > formatVersion) {
     throw new FlowjigError('invalid', 'It was written for a newer Flowjig. Upgrade Flowjig to use it.')
   }
   const { data, error } = schema.safeParse(value)

@@ -83,7 +83,9 @@ export class NodeType {
    */
   outputSchema(parameters: Given): OutputSchema | undefined {
     const view = this.view(parameters)
-    const chosen = [view.value('resource'), view.value('operation')].filter(Boolean).join('/')
+    const chosen = [view.value('resource'), view.value('operation')]
+      .filter((part) => part && typeof part === 'string')
+      .join('/')
     const name = chosen || (view.value('hasOutputParser') ? 'output.with-parser' : 'output')
     const distance = (path: string) => Math.abs(Number.parseFloat(path.slice(1)) - this.version)
     const schemas = this.#schemas()

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs'
 import { basename } from 'node:path'
+import { FlowjigError } from '../../core/errors.ts'
 import { writeFile } from '../../platform/files.ts'
 import type { CredentialType, NodeDescription } from './description.ts'
 import type { Schemas } from './node-type.ts'
@@ -81,11 +82,13 @@ function withoutUnused(this: object, key: string, value: unknown): unknown {
 export class Index {
   readonly name: string
   readonly header: Header
+  readonly #path: string
   readonly #file: number
   readonly #start: number
 
   constructor(path: string) {
     this.name = basename(path, '.index')
+    this.#path = path
     this.#file = openSync(path, 'r')
     try {
       const length = this.#bytes(0, 4).readUInt32LE()
@@ -100,7 +103,13 @@ export class Index {
   }
 
   read<T>([offset, length]: Span): T {
-    return JSON.parse(this.#bytes(this.#start + offset, length).toString())
+    try {
+      return JSON.parse(this.#bytes(this.#start + offset, length).toString())
+    } catch (cause) {
+      throw new FlowjigError('unavailable', `${this.#path} is damaged. Delete it, and it will be made again.`, {
+        cause,
+      })
+    }
   }
 
   close(): void {

@@ -1,8 +1,8 @@
 import { FlowjigError } from '../../core/errors.ts'
+import { checkExtent } from '../../platform/limits.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import { linkId } from '../draft/compile.ts'
 import { withoutPrefixes } from '../draft/forms/text.ts'
-import { checkDepth } from '../draft/limits.ts'
 import { Ends } from '../draft/links.ts'
 import { compileNode, isSetting, shortenNode, typeKeyOf } from '../draft/node.ts'
 import { type Fields, isFields, pickFields } from '../draft/values.ts'
@@ -179,7 +179,7 @@ class Editor<W extends Workflow> {
 
 /** The workflow after all the edits. The first that fails stops them all. */
 export function applyEdits<W extends Workflow>(workflow: W, edits: Edit[], catalog: Catalog): W {
-  checkDepth(edits)
+  checkExtent(edits, 'An edit')
   const editor = new Editor(workflow, catalog)
   for (const [index, edit] of edits.entries()) {
     try {

@@ -37,7 +37,7 @@ export async function draftSource(scope: Scope, value: unknown, given: Given): P
   const written = parsed ? parsed.value : value
   const position = lazy(() => positionsIn(text ?? ''))
   const syntax = parsed?.problems.map(({ message, ...at }) => ({ message, ...position()(at) })) ?? []
-  if (syntax[0] && parsed?.broken && /^\s*[{[]/.test(text?.slice(span.start) ?? '')) {
+  if (syntax[0] && parsed?.broken && /^\s*([{[]|\/[/*])/.test(text?.slice(span.start) ?? '')) {
     const message =
       'This is not valid JSON. Look here or just before for a missing comma, quote or bracket, or a comment.'
     syntax.splice(0, syntax.length, { ...syntax[0], message })

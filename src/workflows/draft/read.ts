@@ -1,9 +1,9 @@
 import { FlowjigError } from '../../core/errors.ts'
 import type { Scope } from '../../core/services.ts'
-import { maxFileBytes, readText } from '../../platform/files.ts'
+import { readText } from '../../platform/files.ts'
+import { checkExtent, checkJsonSize, maxFileBytes } from '../../platform/limits.ts'
 import type { Workflow } from '../workflow.ts'
 import { isPath } from './input.ts'
-import { checkDepth } from './limits.ts'
 import { flawIn } from './shape.ts'
 import { isJsonWorkflow, jsonSource, type Source } from './source.ts'
 
@@ -30,6 +30,7 @@ function unfenced(text: string): { start: number; end: number } {
 }
 
 function tryJson(text: string): unknown {
+  checkJsonSize(text, 'The workflow')
   try {
     return JSON.parse(text)
   } catch {
@@ -49,7 +50,7 @@ export async function readWorkflow(scope: Scope, input: unknown): Promise<Source
     throw new FlowjigError('limit', `The workflow is over ${maxFileBytes / 2 ** 20} MiB.`)
   const span = unfenced(text ?? '')
   const value = text === undefined ? input : tryJson(text.slice(span.start, span.end))
-  checkDepth(value)
+  checkExtent(value, 'The workflow')
   if (isJsonWorkflow(value) || (text === undefined && !value)) return jsonSource(value, { file, text, span })
   const { draftSource } = await import('./draft-source.ts')
   return draftSource(scope, value, { file, text, span })

@@ -11,7 +11,9 @@ import {
   type YAMLError,
 } from 'yaml'
 import { FlowjigError } from '../../core/errors.ts'
-import { maxAliased, maxDepth, maxDraftLength, tooDeep } from './limits.ts'
+import { checkExtent, maxDepth, tooDeep } from '../../platform/limits.ts'
+import { checkYamlSize } from '../../platform/yaml.ts'
+import { maxAliased } from './limits.ts'
 import { mask, maskLine, maskRunOns, unmask } from './mask.ts'
 import type { Span, Spot } from './spots.ts'
 import { Literal, literalTag } from './values.ts'
@@ -43,7 +45,7 @@ interface Attempt {
 function attempt(masked: string): Attempt {
   // The library's own check for repeated keys takes quadratic time.
   const { contents, errors, warnings } = parseDocument(masked, { uniqueKeys: false, prettyErrors: false })
-  if (errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) throw tooDeep()
+  if (errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) throw tooDeep('The workflow')
   const tags = warnings.filter(({ code, pos }) => code === 'TAG_RESOLVE_FAILED' && masked.slice(...pos) !== literalTag)
   const found: Attempt['errors'] = [...errors, ...tags]
   if (found.length === 0 && /: \{\{/.test(masked)) {
@@ -105,8 +107,7 @@ function scalarValue({ value, source = '', tag, type }: Scalar): unknown {
 
 /** Reads YAML as people and models write it, into plain values and the spots where they stand in a larger text. */
 export function parseYaml(text: string, offset = 0): Parsed {
-  if (text.length > maxDraftLength)
-    throw new FlowjigError('limit', `The draft is over ${maxDraftLength / 2 ** 20} MiB.`)
+  checkYamlSize(text, 'The draft')
   const { contents, errors, masked } = parse(text)
   const problems = explained(errors, text, offset)
   const anchors = new Map<string, Node>()
@@ -119,7 +120,7 @@ export function parseYaml(text: string, offset = 0): Parsed {
   }
 
   function read(node: unknown, spot: Spot, depth: number, copy: boolean): unknown {
-    if (depth > maxDepth) throw tooDeep()
+    if (depth > maxDepth) throw tooDeep('The workflow')
     if (copy && ++aliased > maxAliased) {
       throw new FlowjigError('limit', `The draft's aliases stand for more than ${maxAliased} values.`)
     }
@@ -165,5 +166,7 @@ export function parseYaml(text: string, offset = 0): Parsed {
   }
 
   const root = spanOf(contents)
-  return { value: errors.length > 0 ? null : read(contents, root, 0, false), root, problems, broken: errors.length > 0 }
+  const value = errors.length > 0 ? null : read(contents, root, 0, false)
+  if (aliased > 0) checkExtent(value, 'The draft')
+  return { value, root, problems, broken: errors.length > 0 }
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { GuardError, messageOf } from '../../core/errors.ts'
+import { timeLimit } from '../../platform/time-limit.ts'
 import { ApiError, hasStatus, ProviderError } from './errors.ts'
 import { jsonIn } from './json.ts'
 import type { Execution, StoredWorkflow } from './stored.ts'
@@ -106,10 +107,7 @@ export class N8n {
 
   /** One plain request to this n8n, with no key. It follows no redirect, which could take a key elsewhere. */
   async send(url: URL | string, init: RequestInit = {}, seconds = timeoutSeconds): Promise<Response> {
-    // Not AbortSignal.timeout: on Node 20, one that only AbortSignal.any holds is collected and never fires.
-    const late = new AbortController()
-    setTimeout(() => late.abort(), seconds * 1000).unref()
-    const signal = AbortSignal.any(this.signal ? [late.signal, this.signal] : [late.signal])
+    const signal = timeLimit(seconds * 1000, this.signal)
     try {
       return await fetch(url, { ...init, redirect: 'manual', signal })
     } catch (error) {

@@ -1,4 +1,4 @@
-import { messageOf } from '../../core/errors.ts'
+import { FlowjigError, messageOf } from '../../core/errors.ts'
 import { redactText } from '../../platform/secrets.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import { isRecord } from '../catalog/description.ts'
@@ -42,6 +42,7 @@ export function findingsOf(chosen: Rule[], workflow: Analysis): Finding[] {
     try {
       rule.check(workflow, report)
     } catch (error) {
+      if (error instanceof FlowjigError && error.code === 'unavailable') throw error
       // Input too odd for one rule must not cost the findings of the others.
       const message = `The rule ${rule.id} could not read this workflow: ${messageOf(error)}. Look for a malformed value.`
       findings.push({ issue: { rule: unchecked, severity: 'warning', path: '', message }, path: [] })

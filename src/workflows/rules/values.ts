@@ -1,6 +1,6 @@
+import { maxDepth } from '../../platform/limits.ts'
 import { groupsOf, isRecord, type Property } from '../catalog/description.ts'
 import type { View } from '../catalog/view.ts'
-import { maxDepth } from '../draft/limits.ts'
 import type { Node } from './analysis.ts'
 import { type Path, type Place, within } from './rule.ts'
 

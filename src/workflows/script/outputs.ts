@@ -49,9 +49,11 @@ const splitOut: Output = (node) => {
   return element.type === 'object' ? element : derived(element)
 }
 
+const isOneOf = (value: unknown, choices: unknown[]) => choices.includes(value)
+
 const merge: Output = (node) => {
   const isSuffixed = JSON.stringify(option(node, 'clashHandling') ?? '').includes('addSuffix')
-  return /^(append|combine|chooseBranch)$/.test(String(node.view.value('mode'))) && !isSuffixed
+  return isOneOf(node.view.value('mode'), ['append', 'combine', 'chooseBranch']) && !isSuffixed
     ? node.input()
     : undefined
 }
@@ -130,8 +132,7 @@ export const knownOutputs = new Map<string, Output>(
     removeDuplicates: same,
     respondToWebhook: (node) =>
       node.view.value('enableResponseOutput') || node.version === 1.3 ? undefined : node.input(),
-    wait: (node) =>
-      /^(timeInterval|specificTime)$/.test(String(node.view.value('resume'))) ? node.input() : undefined,
+    wait: (node) => (isOneOf(node.view.value('resume'), ['timeInterval', 'specificTime']) ? node.input() : undefined),
     manualTrigger: (node) => made(node, {}),
     webhook: (node) =>
       made(node, {

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { parse } from 'yaml'
 import { z } from 'zod'
-import { FlowjigError, messageOf } from '../../core/errors.ts'
+import { FlowjigError } from '../../core/errors.ts'
 import { readText } from '../../platform/files.ts'
+import { readYaml } from '../../platform/yaml.ts'
 
 const subsets = z.array(z.record(z.string(), z.unknown()))
 
@@ -65,19 +65,9 @@ export function findCases(paths: string[]): string[] {
 }
 
 export function readCases(path: string): { workflow: string; cases: Case[] } {
-  // As people paste and save it: in a code fence, with old line ends, or with a no-break space after a key.
-  const text = readText(path)
-    .replace(/\r\n?/g, '\n')
-    .replace(/^\s*```.*\n([\s\S]*)\n```\s*$/, '\n$1')
-    .replace(/^([ -]*\w+:)\u00a0/gm, '$1 ')
-  if (!text.trim()) throw new FlowjigError('invalid', 'It is empty. List its cases under `cases:`.')
-  let data: unknown
-  try {
-    data = parse(text, { merge: true, logLevel: 'error' })
-  } catch (cause) {
-    throw new FlowjigError('invalid', `It is not valid YAML: ${messageOf(cause)}`, { cause })
-  }
-  const file = format.safeParse(data)
+  const { value } = readYaml(readText(path))
+  if (value === null) throw new FlowjigError('invalid', 'It is empty. List its cases under `cases:`.')
+  const file = format.safeParse(value)
   if (!file.success) throw new FlowjigError('invalid', z.prettifyError(file.error))
   const beside = workflowEndings.map((ending) => path.replace(casesEnding, ending))
   const workflow = file.data.workflow ? resolve(dirname(path), file.data.workflow) : beside.find(existsSync)

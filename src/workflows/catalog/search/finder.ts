@@ -152,7 +152,11 @@ export function finderFor(scope: Scope, catalog: Catalog): Finder {
   let indexed = open(path)
   if (!indexed) {
     indexed = build(catalog)
-    writeFile(path, serialize({ bytes: indexed.index.save(), names: indexed.names }))
+    try {
+      writeFile(path, serialize({ bytes: indexed.index.save(), names: indexed.names }))
+    } catch {
+      // Without a cache that can be written, the next start indexes the nodes again.
+    }
   }
   const finder = new Finder(catalog, indexed)
   scope.use(finders).set(catalog, finder)

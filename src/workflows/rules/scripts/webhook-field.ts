@@ -9,13 +9,17 @@ import { usesIn } from './uses.ts'
 /** The part of a request that holds a field, and whether any other could. */
 function partFor(workflow: Analysis, webhook: string | undefined, name: string): { part: string; isSure: boolean } {
   const node = workflow.byName.get(webhook ?? '')
-  if (String(node?.get('path')).split('/').includes(`:${name}`)) return { part: 'params', isSure: true }
+  const path = node?.get('path')
+  if (typeof path === 'string' && path.split('/').includes(`:${name}`)) return { part: 'params', isSure: true }
   const methods = [node?.get('httpMethod')].flat()
   if (methods.every((method) => method === 'GET' || method === 'HEAD')) return { part: 'query', isSure: false }
   const readsQuery = flowOf(workflow).scripts.some(({ read }) =>
     read.some(({ members }) => members.some(({ name }) => name === 'query')),
   )
-  return { part: 'body', isSure: !readsQuery && methods.every((method) => /^(POST|PUT|PATCH)$/.test(String(method))) }
+  return {
+    part: 'body',
+    isSure: !readsQuery && methods.every((method) => method === 'POST' || method === 'PUT' || method === 'PATCH'),
+  }
 }
 
 export const webhookField: Rule = {
