@@ -9,7 +9,6 @@ import { localCaller } from '../src/core/caller.ts'
 import { messageOf } from '../src/core/errors.ts'
 import { loadCatalog } from '../src/workflows/catalog/load.ts'
 import { connect } from '../src/workflows/n8n/connect.ts'
-import { deployOperation } from '../src/workflows/n8n/operations/deploy.ts'
 import { removeWorkflow } from '../src/workflows/n8n/publish.ts'
 import { callWebhook } from '../src/workflows/n8n/webhooks.ts'
 import { chooseTrigger } from '../src/workflows/trial/choose.ts'
@@ -17,6 +16,7 @@ import { buildCopy } from '../src/workflows/trial/copy.ts'
 import { outputsOf } from '../src/workflows/trial/outputs.ts'
 import { type trialResult, trialText } from '../src/workflows/trial/result.ts'
 import { linksOf, type Workflow } from '../src/workflows/workflow.ts'
+import { startFlowjig } from './catalog/servers.ts'
 import { readFaults } from './faults/data.ts'
 import { type Call, outputsFor, readRequests, serveApi } from './trial/requests.ts'
 
@@ -30,13 +30,16 @@ const trial = async (input: object) => (await context.invoke('workflow_trial', i
 const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0
 const inAnyOrder = (calls: Call[]) => calls.map((call) => JSON.stringify(call)).sort()
 
+const server = await startFlowjig({ FLOWJIG_ALLOW: 'activate' })
 const totals = { cases: 0, right: 0, same: 0, leaked: 0, ms: [] as number[], tokens: [] as number[] }
 for (const request of readRequests(data)) {
   const api = await serveApi(request)
   const workflow = readFileSync(new URL(`trial/drafts/${request.id}.yaml`, import.meta.url), 'utf8')
     .replaceAll('http://api.test', api.url)
     .replace(`path: ${request.id}`, `path: ${randomUUID()}`)
-  const { workflowId } = await context.invoke(deployOperation, { workflow, activate: true })
+  const deployed = await server.call('workflow_deploy', { workflow, activate: true })
+  const workflowId = /\/workflow\/(\w+)/.exec(deployed)?.[1]
+  if (!workflowId) throw new Error(`${request.id}: ${deployed}`)
   for (const { send, status, json, calls } of request.cases) {
     const real = { ...(await callWebhook(n8n, workflowId, { body: send })), calls: inAnyOrder(api.calls.splice(0)) }
     const result = await trial({ workflow, input: { body: send }, outputs: outputsFor(request) })
@@ -59,6 +62,7 @@ for (const request of readRequests(data)) {
   await removeWorkflow(n8n, workflowId)
   api.close()
 }
+await server.close()
 console.log(`Right for real: ${totals.right} of ${totals.cases} cases`)
 console.log(`Same status, body and requests in a trial: ${totals.same} of ${totals.cases}`)
 console.log(`Requests that the API got from trials: ${totals.leaked}`)

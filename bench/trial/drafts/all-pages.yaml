@@ -1,16 +1,29 @@
 name: all-pages
 nodes:
-  Hook:
-    webhook: { httpMethod: POST, path: all-pages, responseMode: lastNode }
+  Hook: { webhook: { httpMethod: POST, path: all-pages, responseMode: responseNode } }
   Pages:
-    httpRequest:
-      url: http://api.test/rows
-      options:
-        pagination:
-          parameters: [{ type: qs, name: page, value: "{{ $pageCount + 1 }}" }]
-          paginationCompleteWhen: other
-          completeExpression: "{{ !$response.body.more }}"
-  Count:
-    set: { assignments: { rows (number): "{{ $('Pages').all().flatMap((page) => page.json.rows).length }}" } }
-    executeOnce: true
-links: Hook -> Pages -> Count
+    {
+      httpRequest:
+        {
+          url: "http://api.test/rows",
+          options:
+            {
+              pagination:
+                {
+                  parameters: [{ name: page, value: "{{ $pageCount + 1 }}" }],
+                  paginationCompleteWhen: other,
+                  completeExpression: "{{ !$response.body.more }}",
+                },
+            },
+        },
+    }
+  Reply:
+    {
+      respondToWebhook:
+        {
+          respondWith: json,
+          responseBody: { rows: "{{ $input.all().reduce((n, i) => n + i.json.rows.length, 0) }}" },
+          options: { responseCode: 200 },
+        },
+    }
+links: Hook -> Pages -> Reply
