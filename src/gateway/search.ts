@@ -25,11 +25,13 @@ function indexOf(tools: RawTool[]): SearchIndex {
 interface Search {
   query: string
   limit: number
+  upstream?: string
 }
 
 /** Without a query, the first tools in order. */
-function search(tools: RawTool[], { query, limit }: Search, context: Context): ToolListing[] {
-  const allowed = (tool?: RawTool) => tool !== undefined && mayCall(context.caller, tool)
+function search(tools: RawTool[], { query, limit, upstream }: Search, context: Context): ToolListing[] {
+  const allowed = (tool?: RawTool) =>
+    tool !== undefined && mayCall(context.caller, tool) && (!upstream || tool.origin?.upstream === upstream)
   if (!query.trim())
     return tools
       .filter(allowed)

@@ -14,7 +14,11 @@ const entries = z.array(anything)
 const search = operation({
   name: 'upstream_search',
   description: "Find upstream servers' tools for a need, with their input schemas. Call one with upstream_call.",
-  input: z.object({ query: z.string().max(2000).default(''), limit: z.int().min(1).max(1000).default(5) }),
+  input: z.object({
+    query: z.string().max(2000).default(''),
+    limit: z.int().min(1).max(1000).default(5),
+    upstream: z.string().optional(),
+  }),
   output: z.object({ tools: z.array(z.looseObject({ name: z.string(), description: z.string().optional() })) }),
   effect: 'read',
   toolset: 'macros',

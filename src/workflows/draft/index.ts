@@ -38,7 +38,41 @@ const workflowCompile = operation({
   },
 })
 
+export const graphShape = z.object({
+  name: z.string(),
+  form: z.enum(['draft', 'json']),
+  readable: z.boolean().describe('False where the text is too broken to have a graph.'),
+  nodes: z.array(
+    z.object({
+      name: z.string(),
+      type: z.string(),
+      title: z.string().describe("The type's name in n8n's editor."),
+      trigger: z.boolean(),
+      disabled: z.boolean(),
+      line: z.number().optional(),
+    }),
+  ),
+  links: z.array(
+    z.object({
+      from: z.string(),
+      to: z.string(),
+      type: z.string().describe('main, or a kind of AI attachment.'),
+      label: z.string().describe('The output and input, where a node has several.'),
+    }),
+  ),
+})
+
+const workflowGraph = operation({
+  name: 'workflow_graph',
+  description: "A workflow's nodes and links, for drawing it. It may have mistakes.",
+  effect: 'read',
+  input,
+  output: graphShape,
+  local: ({ workflow }) => isPath(workflow),
+  handler: async ({ workflow }, context) => (await import('./graph.ts')).graphOf(context, workflow),
+})
+
 export const draftCapability = {
   toolset: 'workflows',
-  operations: [workflowDraft, workflowCompile],
+  operations: [workflowDraft, workflowCompile, workflowGraph],
 } satisfies Capability

@@ -51,6 +51,11 @@ export class Ends {
     return (bare ? name : JSON.stringify(name)) + suffix
   }
 
+  /** The output that a link leaves by, where its node has several. */
+  outputOf(link: Link): string {
+    return this.#label(link).slice(1)
+  }
+
   #ports(name: string) {
     const node = this.#nodes.get(name)
     return node && this.#catalog.node(node.type, node.typeVersion)?.outputs(node.parameters ?? {}, node.onError)

@@ -1,0 +1,1 @@
+export const sections = { '/skills': 'Browse', '/skills/route': 'Try a route' }
