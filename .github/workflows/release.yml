@@ -4,6 +4,8 @@ name: Release
 on:
   push:
     tags: ["v*"]
+  # To try again, run it on the tag.
+  workflow_dispatch:
 
 permissions:
   contents: read
