@@ -1,49 +1,14 @@
-import { join, relative, sep } from 'node:path'
+import { relative, sep } from 'node:path'
 import { isPaused, type Latch, type LatchedTask, readLatch, taskOf } from '../latch.ts'
-import { gateFiles, hostNames, isWithin, projectOf, realPath } from '../project.ts'
+import { gateFiles, isWithin, projectOf, realPath } from '../project.ts'
 import { editedBy, type HookEvent, shellTools, type Verdict } from './dialects.ts'
+import { flowjigCommands, type Installation, reservedIn } from './reserved.ts'
 import { gitChange, pathFrom, type Step, stepsOf, writtenBy } from './shell.ts'
 
 // This runs before every edit and command, so whatever needs the database or git is loaded when it is needed.
 const sessions = () => import('./sessions.ts')
 
-export interface Installation {
-  /** Flowjig's data folder. */
-  home: string
-  /** The folder of its programs. */
-  dist: string
-}
-
-const personsOwn = [
-  /^gate (approve|reject|pause|close)\b/,
-  /^memory (keep|forget)\b/,
-  /^upstream (add|import|login)\b/,
-  /^macro (grant|import)\b/,
-  /^pack (make|pin|unpin|remove)\b|^pack (install|update)\b.* --(yes|digest)/s,
-  /^run resume\b.* --interrupted/s,
-  // The console's link, which `serve` prints, signs the person in.
-  /^(token create|serve)\b/,
-  /^init\b(?!.* --dry-run)/s,
-]
 const gateTool = /(?:^|[_:])(gate_start|gate_plan|gate_verify|memory_confirm)$/
-
-/** The arguments that a step gives to Flowjig, however it starts it. */
-function flowjigArguments({ program, words, cwd }: Step, { dist }: Installation): string[] | undefined {
-  if (/^(echo|printf|grep|rg|git)$/.test(program)) return undefined
-  const starts = (word: string) =>
-    /(^|[/\\])flowjig(@[\w.-]+|\.cmd|[/\\]dist[/\\]cli\.js)?$/.test(word) ||
-    (word.endsWith('cli.js') && pathFrom(cwd, word) === join(dist, 'cli.js'))
-  const at = words.findLastIndex(starts)
-  return at < 0 ? undefined : words.slice(at + 1).filter((word) => word !== '--')
-}
-
-function actsAsPerson(step: Step, installation: Installation): boolean {
-  const args = flowjigArguments(step, installation)?.join(' ') ?? ''
-  if (personsOwn.some((command) => command.test(args))) return !/^\w+( \w+)? (--help|-h)$/.test(args)
-  // The hook passes on a host's approval of a plan, so no agent may feed it.
-  const hook = step.words.findIndex((word) => /(dist[/\\]hook\.js|flowjig-hook)$/.test(word))
-  return hook >= 0 && hostNames.some((name) => name === step.words[hook + 1])
-}
 
 function locked(latch: Latch, project: string, task?: LatchedTask): string {
   if (task?.waitsFor === 'memories')
@@ -95,13 +60,10 @@ async function beforeTool(event: HookEvent, installation: Installation): Promise
 
   const folder = [input.dir_path, input.workdir, input.working_directory].find((each) => typeof each === 'string')
   const steps = stepsOf(String(input.command ?? ''), pathFrom(cwd, folder ?? '.'))
-  if (steps.some((step) => actsAsPerson(step, installation))) {
-    return 'Only the person may run this. Ask them to run it in a terminal of their own.'
-  }
-  for (const step of steps) {
-    const task = flowjigArguments(step, installation)
-      ?.join(' ')
-      .match(/^gate (?:plan|verify|start --task) (t\w+)/)?.[1]
+  const reserved = await reservedIn(steps, installation)
+  if (reserved) return reserved
+  for (const command of steps.flatMap((step) => flowjigCommands(step, installation))) {
+    const task = command.match(/^gate (?:plan|verify|start --task) (t\w+)/)?.[1]
     if (task) (await sessions()).takeUp(installation.home, session, task)
   }
   return guardChanges(event, [...new Set(steps.flatMap(writtenBy))], steps, installation)

@@ -145,30 +145,14 @@ describe('before a tool', () => {
     expect(agent.edit()).toContain('No approved plan')
   })
 
-  test('the person’s commands are refused, even in a pause', async () => {
-    const { agent, invoke, project } = await hosted('claude')
+  test('the person’s commands are refused, even in a pause, and one that they allowed for good is not', async () => {
+    const { agent, invoke, project, home } = await hosted('claude')
     await invoke('gate_pause', { project })
     expect(agent.edit()).toBeUndefined()
-    for (const command of [
-      'yes | npx -y flowjig@latest gate approve t1',
-      `script -qc "node ${cliPath} gate pause" /dev/null`,
-      'flowjig.cmd memory keep 1',
-      'flowjig upstream add db -- server -h localhost; true',
-      'flowjig macro grant tidy',
-      'flowjig pack install ./office --yes',
-      'flowjig pack remove office',
-      'flowjig run resume r1 --interrupted retry',
-      'npm exec flowjig -- token create --role admin',
-      'flowjig init --client all --remove',
-      'echo {} | flowjig-hook claude',
-    ]) {
-      expect(agent.shell(command), command).toContain('Only the person')
-    }
-    expect(
-      agent.shell(
-        'flowjig gate status && flowjig gate pause --help && flowjig run resume r1 && echo run flowjig gate approve',
-      ),
-    ).toBeUndefined()
+    expect(agent.shell(`script -qc "node ${cliPath} gate pause" /dev/null`)).toContain('Only the person')
+    expect(agent.shell('flowjig activate 1')).toContain('"allow": ["activate"]')
+    writeFileSync(join(home, 'config.json'), '{"allow": ["activate"]}')
+    expect(agent.shell('flowjig activate 1')).toBeUndefined()
     await invoke('gate_resume', { project })
     expect(agent.edit()).toContain('No approved plan')
   })
@@ -231,6 +215,34 @@ describe('at a stop', () => {
     git(project, 'stash', '-u')
     expect(agent.edit()).toContain('No approved plan')
     expect(agent.stop().told).toContain('.gemini/settings.json')
+  })
+
+  test('a write before the approval is reported once, though the task is then verified', async () => {
+    const { agent, write, approved, invoke, project } = await hosted('claude')
+    agent.prompt()
+    write('early.txt', 'By a script')
+    const task = await approved()
+    write('greeting.txt', 'hello')
+    expect(agent.stop()).toEqual({
+      sentBack: expect.stringMatching(/early.txt.*not verified/s),
+      told: 'Flowjig gate: early.txt changed during this turn, before the plan was approved.',
+    })
+    await invoke('gate_verify', { task })
+    expect(agent.stop()).toEqual({})
+    expect((await invoke('gate_status', { project })).trail).toMatchObject([{ detail: 'early.txt' }])
+  })
+
+  test('opening another task does not get unverified work past the stop', async () => {
+    const { agent, write, approved, invoke, status } = await hosted('claude')
+    agent.prompt()
+    const task = await approved()
+    agent.calls('gate_plan', { task })
+    write('greeting.txt', 'hello')
+    agent.calls('gate_start', { request: 'Explain the check' })
+    expect(agent.stop()).toEqual({ sentBack: expect.stringContaining(`task ${task} is not verified`) })
+    await invoke('gate_verify', { task })
+    expect(agent.stop()).toEqual({})
+    expect((await status(task)).nextAction).toContain('says nothing of later changes')
   })
 
   test('an agent that never verifies is sent back three times, and then the person is told', async () => {

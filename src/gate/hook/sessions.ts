@@ -33,7 +33,14 @@ export function takeUp(home: string, session: string, id?: string): void {
   const held = 'open AND id = (SELECT task FROM gate_sessions WHERE id = ?) AND id IS NOT ?'
   const [left] = findTasks(scope, held, session, id)
   if (left && viewOf(left).state === 'verified') closeVerified(scope, left.id)
+  else if (left?.unlocked) record(scope, left, 'set aside', session)
   bind(scope, session, id)
+}
+
+/** The approved task that a session last turned away from since then, without having verified it. */
+export function setAside(scope: Scope, session: string, since: number): Task | undefined {
+  const last = `SELECT task FROM gate_events WHERE at >= ? AND event = 'set aside' AND detail = ? ORDER BY id DESC`
+  return findTasks(scope, `open AND id = (${last})`, since, session)[0]
 }
 
 export function currentTask(scope: Scope, session: string, project: string): Task | undefined {

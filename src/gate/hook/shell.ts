@@ -75,7 +75,9 @@ export function gitChange({ program, words }: Step): string[] | undefined {
   )
   const rest = words.slice(at)
   const looks = /^stash (list|show)|^clean -\w*n|^(checkout|switch) -[bc] \S+$| --(dry-run|check|help)\b/
-  return gitWrites.test(rest[0] ?? '') && !looks.test(rest.join(' ')) ? rest : undefined
+  const unstages = /^(reset(?!.* --(hard|merge|keep))|restore(?=.* (--staged|-S)\b)(?!.* (--worktree|-W)))/
+  const line = rest.join(' ')
+  return gitWrites.test(rest[0] ?? '') && !looks.test(line) && !unstages.test(line) ? rest : undefined
 }
 
 function targetsOf(step: Step): string[] {
@@ -91,6 +93,7 @@ function targetsOf(step: Step): string[] {
     /^(patch|apply_patch)$/.test(program) ||
     (program === 'find' && has(/^-delete$/)) ||
     (/^(npm|pnpm|yarn|bun|cargo|uv|poetry)$/.test(program) &&
+      !has(/^(-g|--global)$/) &&
       /^(add|remove|uninstall|i|install) ./.test(operands.join(' '))) ||
     (/^(psql|mysql|mariadb|sqlite3)$/.test(program) &&
       has(/(^|;)\s*(drop|delete|truncate|alter|update|insert|create)\s/i))

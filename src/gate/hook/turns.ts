@@ -4,10 +4,10 @@ import { projectOf } from '../project.ts'
 import { changeTask, findTasks, gateTables, latchIn, record } from '../store.ts'
 import { type Task, tries, waitsFor } from '../tasks/task.ts'
 import { viewOf } from '../tasks/view.ts'
-import { commandsText, someOf } from '../text.ts'
-import { changedBetween, snapshot, type Tree } from '../verification/tree.ts'
+import { commandsText, lines, someOf } from '../text.ts'
+import { changedBetween, changedSince, snapshot, type Tree } from '../verification/tree.ts'
 import type { HookEvent, Verdict } from './dialects.ts'
-import { closeVerified, currentTask, scopeIn } from './sessions.ts'
+import { closeVerified, currentTask, scopeIn, setAside } from './sessions.ts'
 
 /** From a prompt to the stop that the gate lets through. */
 interface Turn {
@@ -84,32 +84,51 @@ function sharedWithAnother(scope: Scope, session: string, project: string, { sta
   return scope.use(gateTables).get(sql, session, project, startedAt, Date.now() - longestTurn) !== undefined
 }
 
-/** Finds what the shell or another server's tool changed, which no hook could refuse. */
-function judgeUnplanned(scope: Scope, session: string, project: string, turn: Turn): Verdict {
-  if (!turn.tree || sharedWithAnother(scope, session, project, turn)) return undefined
-  const [finished] = findTasks(scope, `project = ? AND state = 'verified' ORDER BY updatedAt DESC LIMIT 1`, project)
-  const before = finished?.evidence && finished.evidence.at > turn.startedAt ? finished.evidence.tree : turn.tree
-  const now = snapshot(project, before)
-  const sinceTurn = new Set(changedBetween(project, turn.tree, now))
-  const changed = changedBetween(project, before, now).filter((path) => sinceTurn.has(path))
+/**
+ * Finds what the shell or another server's tool changed, which no hook could refuse: up to now or, where
+ * a task was approved during the turn, up to that approval.
+ */
+function judgeUnplanned(scope: Scope, session: string, project: string, turn: Turn, task?: Task): Verdict {
+  const { tree: start, startedAt } = turn
+  if (!start || (task?.unlocked && task.unlocked.at < startedAt)) return undefined
+  if (sharedWithAnother(scope, session, project, turn)) return undefined
+  const latest = `project = ? AND id IS NOT ? AND state = 'verified' ORDER BY updatedAt DESC LIMIT 1`
+  const [finished] = findTasks(scope, latest, project, task?.id)
+  const before = finished?.evidence && finished.evidence.at > startedAt ? finished.evidence.tree : start
+  const end = task?.unlocked?.tree ?? snapshot(project, before)
+  const sinceTurn = new Set(changedBetween(project, start, end))
+  const changed = changedBetween(project, before, end).filter((path) => sinceTurn.has(path))
   if (changed.length === 0) return undefined
-  const report = `Flowjig gate: ${someOf(changed)} changed during this turn, outside any approved plan.`
-  if (turn.sendBacks > 0) return { tell: report }
+  const when = task ? 'before the plan was approved' : 'outside any approved plan'
+  const report = `Flowjig gate: ${someOf(changed)} changed during this turn, ${when}.`
+  if (turn.sendBacks > 0) return task ? undefined : { tell: report }
   record(scope, { project }, 'unplanned change', someOf(changed))
-  const advice =
-    'If that was you, tell the person, and get a plan approved before you go on. If not, say so and leave it.'
-  return { refuse: `${report} ${advice}`, tell: report }
+  const next = task ? '' : ', and get a plan approved before you go on'
+  return { refuse: `${report} If that was you, tell the person${next}. If not, say so and leave it.`, tell: report }
+}
+
+function judgeStop(scope: Scope, session: string, project: string, turn: Turn, working: boolean): Verdict {
+  const current = currentTask(scope, session, project)
+  const task = current?.unlocked ? current : undefined
+  // Opening another task does not excuse the work that was done for the last.
+  const aside = setAside(scope, session, turn.startedAt)
+  const left = aside?.baseline && changedSince(aside.project, aside.baseline).length > 0 ? aside : undefined
+  const owed = task ?? left
+  const verdicts = [
+    working && !left ? judgeUnplanned(scope, session, project, turn, task) : undefined,
+    owed && judgeTask(scope, owed, turn),
+  ]
+  const [refuse, tell] = (['refuse', 'tell'] as const).map(
+    (key) => lines(...verdicts.map((verdict) => verdict?.[key])) || undefined,
+  )
+  return refuse || tell ? { refuse, tell } : undefined
 }
 
 export function endTurn(home: string, { session, folder }: HookEvent): Verdict {
   const scope = scopeIn(home)
   const project = projectOf(folder)
   const { turn, working } = readTurn(scope, session)
-  const task = currentTask(scope, session, project)
-  let verdict: Verdict
-  if (isPaused(latchIn(scope), project)) verdict = undefined
-  else if (task?.wasApproved) verdict = judgeTask(scope, task, turn)
-  else if (working) verdict = judgeUnplanned(scope, session, project, turn)
+  const verdict = isPaused(latchIn(scope), project) ? undefined : judgeStop(scope, session, project, turn, working)
   const sentBack = verdict?.refuse !== undefined
   saveTurn(scope, session, { ...turn, sendBacks: sentBack ? turn.sendBacks + 1 : 0 }, sentBack)
   return verdict

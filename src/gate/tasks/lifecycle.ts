@@ -109,7 +109,11 @@ export async function taskMeant(
   const project = await projectAt(context)
   const found = findTasks(context, 'project = ? AND open = 1 AND planned = 1', project).filter(fits)
   if (found.length === 1) return found[0] as Task
-  if (found.length === 0) throw new FlowjigError('not-found', `No task in ${project} waits for this.`)
+  if (found.length === 0)
+    throw new FlowjigError(
+      'not-found',
+      `No task in ${project} waits for this. \`flowjig gate list\` shows those of every project.`,
+    )
   throw new GuardError(`Name the task:\n${found.map((task) => `${task.id}  ${headline(task.request)}`).join('\n')}`)
 }
 
@@ -122,8 +126,9 @@ export function questionFor(task: Task): string {
   return `Approve this plan for ${project}?\n\nRequest: ${headline(request, 300)}\n\n${plan}\n\n${verification}`
 }
 
-export const approve = (scope: Scope, id: string, digest: string | undefined, by: string): Task =>
-  changeTask(scope, id, (task) => {
+export function approve(scope: Scope, id: string, digest: string | undefined, by: string): Task {
+  const { project, baseline, unlocked = { at: Date.now(), tree: snapshot(project, baseline) } } = getTask(scope, id)
+  return changeTask(scope, id, (task) => {
     questionFor(task)
     if (digest !== undefined && digest !== task.digest) {
       throw new FlowjigError('conflict', `The plan of task ${id} has changed since it was shown. Read it again.`)
@@ -133,10 +138,11 @@ export const approve = (scope: Scope, id: string, digest: string | undefined, by
     const bearing = offered(scope, task.project, `${task.request}\n${task.plan}`)
     task.memories = [...decided, ...bearing.filter((memory) => !decided.some(({ id }) => id === memory.id))]
     task.approval = { by, at: Date.now() }
-    task.wasApproved = true
+    task.unlocked = unlocked
     record(scope, task, 'approved', `${task.digest} by ${by}`)
     record(scope, task, stateOf(task))
   })
+}
 
 export const reject = (scope: Scope, id: string, reason: string): Task =>
   changeTask(scope, id, (task) => {
@@ -189,7 +195,7 @@ export async function verify(context: Context, asked: Task): Promise<Task> {
     Object.assign(task, { evidence, changed, failures: evidence.passed ? 0 : task.failures + 1 })
     record(context, task, evidence.passed ? 'verified' : 'failed', commandsText(failed))
     if (!evidence.passed || task.size === 'chore' || evidence.results.length === 0) return
-    const outcome = `${headline(task.request, 200)} Done this way: ${headline(task.plan ?? '', 300)}`
+    const outcome = `“${headline(task.request, 200)}” was done this way: ${headline(task.plan ?? '', 300)}`
     propose(context, project, 'outcome', outcome)
   })
 }

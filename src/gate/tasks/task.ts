@@ -14,8 +14,8 @@ export interface Task extends Omit<TaskView, Derived | 'evidence'> {
   failures: number
   /** A host's session has taken it up. */
   taken?: boolean
-  /** A plan of it was approved, though it may have changed since. */
-  wasApproved?: boolean
+  /** The working tree when a plan of it was first approved. The plan may have changed since. */
+  unlocked?: { at: number; tree: Tree }
 }
 
 /** How often an agent is sent back, or may fail, before the person is told. */

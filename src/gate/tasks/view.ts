@@ -31,7 +31,10 @@ const advice: Record<TaskView['state'], (task: Task, stale: string[]) => string>
   awaiting_memory_confirmation: () =>
     'Call memory_confirm, accepting the memories that apply here and rejecting the rest.',
   ready: workingAdvice,
-  verified: () => 'Report the result with this evidence. If you learned something lasting, call memory_propose.',
+  verified: ({ closedAt }) =>
+    closedAt
+      ? 'This task has ended, and its evidence says nothing of later changes. Call gate_start for further work.'
+      : 'Report the result with this evidence. If you learned something lasting, call memory_propose.',
   closed: () => 'This task is closed. Call gate_start for further work.',
 }
 
@@ -40,7 +43,7 @@ const staleFiles = ({ evidence, closedAt, project }: Task): string[] =>
   evidence?.passed && !closedAt && existsSync(project) ? changedSince(project, evidence.tree) : []
 
 export function viewOf(task: Task, stale = staleFiles(task)): TaskView {
-  const { skills, evidence, baseline, failures, taken, wasApproved, ...shown } = task
+  const { skills, evidence, baseline, failures, taken, unlocked, ...shown } = task
   const state = stale.length > 0 ? 'ready' : stateOf(task)
   return {
     ...shown,

@@ -15,7 +15,9 @@ const shown = { start: 1000, end: 3000 }
 const held = 16_000
 
 function withoutSecrets(text: string): string {
-  const secrets = Object.entries(process.env).filter(([name, value = '']) => value.length >= 8 && isSecretKey(name))
+  // These are folders, though "pwd" elsewhere stands for a password.
+  const { PWD: _here, OLDPWD: _before, ...env } = process.env
+  const secrets = Object.entries(env).filter(([name, value = '']) => value.length >= 8 && isSecretKey(name))
   return redactText(secrets.reduce((rest, [, value]) => rest.replaceAll(String(value), redacted), text))
 }
 

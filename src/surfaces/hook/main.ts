@@ -17,6 +17,14 @@ async function usualHome(): Promise<string> {
   return new Services({}).scope(defaultWorkspace).use(folders).home
 }
 
+async function grantedIn(home: string) {
+  const [{ appSettings }, { scopeIn }] = await Promise.all([
+    import('../../app/settings.ts'),
+    import('../../gate/hook/sessions.ts'),
+  ])
+  return scopeIn(home).use(appSettings).allow
+}
+
 async function afterPlanMode(event: HookEvent, home: string): Promise<Verdict> {
   const [{ createRuntime }, { localCaller }, { adoptHostPlan }] = await Promise.all([
     import('../../app/app.ts'),
@@ -35,8 +43,8 @@ async function main([name, pinnedHome]: string[]): Promise<void> {
   const event = readEvent(host, Object(JSON.parse(readFileSync(0, 'utf8').replace(/^\uFEFF/, ''))))
   const home = pinnedHome ?? (await usualHome())
   const approves = host === 'claude' && event.kind === 'after-tool' && event.tool === 'ExitPlanMode'
-  const dist = dirname(fileURLToPath(import.meta.url))
-  const verdict = await (approves ? afterPlanMode(event, home) : judge(event, { home, dist })).catch((error) => {
+  const installation = { home, dist: dirname(fileURLToPath(import.meta.url)), granted: () => grantedIn(home) }
+  const verdict = await (approves ? afterPlanMode(event, home) : judge(event, installation)).catch((error) => {
     // A gate that cannot tell stays shut. A turn is never held up by its faults.
     const message = `Flowjig gate: ${error.message} \`flowjig doctor\` may say more.`
     if (event.kind === 'before-tool') return { refuse: message }
