@@ -22,7 +22,7 @@ if (!process.env.N8N_BASE_URL) throw new Error('Set N8N_BASE_URL and N8N_API_KEY
 
 const scratch = mkdtempSync(join(tmpdir(), 'flowjig-install-'))
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }))
-const newUser = (node: string) => new Installed(mkdtempSync(join(scratch, 'user-')), resolve(node), {})
+const newUser = (node: string, env = {}) => new Installed(mkdtempSync(join(scratch, 'user-')), resolve(node), env)
 
 async function seconds(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now()
@@ -74,5 +74,7 @@ for (const node of flags.node) {
   const user = newUser(node)
   rows.push({ ...(await install(user, from, spec)), checks: await passedChecks(user), ...(await startUp(user)) })
 }
-if (flags.peer) rows.push(await install(newUser(process.execPath), flags.peer, flags.peer))
+// Whatever a peer's scripts would download or compile is left out, in its favour.
+const noScripts = { npm_config_ignore_scripts: 'true' }
+if (flags.peer) rows.push(await install(newUser(process.execPath, noScripts), flags.peer, flags.peer))
 console.table(rows)

@@ -14,7 +14,8 @@ const notRun = {
   'reaches outside': /https?:\/\/|github:| npx | sync-templates(?!.* --from)/,
   'serves until it is stopped': /^flowjig (serve|mcp|worker)\b/,
   'starts an n8n': /^flowjig (demo|local)\b| --local\b/,
-  'needs a task, and a person or a project': /^flowjig gate (approve|check)\b/,
+  'asks at a terminal': /^flowjig (gate approve|memory (keep|forget))\b/,
+  'needs a project with checks': /^flowjig gate check\b/,
 }
 const runnable = ({ commands }) => commands.filter(({ line }) => !Object.values(notRun).some((why) => why.test(line)))
 
@@ -46,6 +47,8 @@ test.for(programs)('a program in $path type-checks and runs', { timeout: 300_000
   const flags = ['--strict', '--skipLibCheck', '--module', 'nodenext', '--typeRoots', typeRoots, '--types', 'node']
   const compiled = await x('tsc', ['--ignoreConfig', ...flags, join(cwd, 'program.mts')])
   expect(compiled).toMatchObject({ stdout: '', exitCode: 0 })
+  // One that names an address, or starts an n8n, is only compiled.
+  if (/https?:\/\/|local: true/.test(page.code)) return
   expect(await x(process.execPath, ['program.mjs'], { nodeOptions: { cwd, env } })).toMatchObject({
     stderr: '',
     exitCode: 0,

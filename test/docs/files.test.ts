@@ -33,7 +33,8 @@ describe('what the manual shows is valid', () => {
   test.for(shown(/^(conditions|assignments):/))('parameters in %s', async ([, code]) => {
     for (const each of code.split(/^(?=\w)/m)) {
       const node = { [each.startsWith('conditions') ? 'filter' : 'set']: parse(each) }
-      const draft = { name: 'Shown', nodes: { Start: 'manualTrigger', Shown: node }, links: 'Start -> Shown' }
+      const nodes = { Start: 'manualTrigger', Get: { httpRequest: { url: 'https://shop.example.com' } }, Shown: node }
+      const draft = { name: 'Shown', nodes, links: 'Start -> Get -> Shown' }
       expect(errorsIn(await validateWorkflow(JSON.stringify(draft)))).toEqual([])
     }
   })
