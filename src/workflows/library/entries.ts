@@ -1,5 +1,5 @@
 import type { Scope } from '../../core/services.ts'
-import { redactText } from '../../platform/secrets.ts'
+import { redact, redactText } from '../../platform/secrets.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import { Secrets } from '../change/secrets.ts'
 import { mapFields } from '../draft/values.ts'
@@ -13,18 +13,18 @@ const longestDescription = 1000
 const mostOtherRequests = 4
 
 /** Only what makes the workflow run: no pinned or static data, no ids, and markers in place of secrets. */
-function scrubbed(scope: Scope, { name, nodes, connections, settings }: Workflow): Workflow {
+function scrubbed(scope: Scope, { name, description, nodes, connections, settings }: Workflow): Workflow {
   const bare = nodes.map(({ id: _, webhookId: __, credentials, ...node }) => ({
     ...node,
     parameters: node.parameters ?? {},
     ...(credentials && { credentials: mapFields(credentials, (each) => ({ name: Object(each).name })) as never }),
   }))
-  const hidden = new Secrets(scope).hide({ name, nodes: bare, connections, settings })
-  // A secret may stand in a name too, and names are also keys of the connections.
-  const rest = (value: unknown) => JSON.parse(redactText(JSON.stringify(value)))
+  const hidden = new Secrets(scope).hide({ name, nodes: bare, connections }).nodes
+  // A secret may stand in a node's name too, which is also a key of the connections.
+  const links = Object.fromEntries(Object.entries(connections).map(([from, kinds]) => [redactText(from), kinds]))
   return {
-    ...rest({ ...hidden, nodes: [] }),
-    nodes: hidden.nodes.map(({ parameters, ...node }) => ({ ...rest(node), parameters })),
+    ...redact({ name, description, connections: links, settings }),
+    nodes: hidden.map(({ parameters, ...node }) => ({ ...redact(node), parameters })),
   }
 }
 

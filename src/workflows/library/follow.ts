@@ -20,6 +20,8 @@ import { librarySettings } from './settings.ts'
 const openMs = 3 * 3_600_000
 /** A workflow that shares less than this with a request was not written for it. */
 const leastFit = 0.25
+/** Of the requests that fit nearly as well as the best, the latest is meant. */
+const nearBest = 0.8
 
 /** The fields that the followed operations take and give. */
 interface Seen {
@@ -32,20 +34,17 @@ const partIn = (wanted: string[], present: Set<string>) =>
   wanted.filter((each) => present.has(each)).length / Math.max(1, wanted.length)
 
 /** The open build that this workflow answers. A session may have several, and may also handle unrelated workflows. */
-function buildFor(builds: Build[], version: string, workflow: Workflow | undefined, catalog: Catalog) {
+function buildFor(builds: Build[], workflow: Workflow | undefined, catalog: Catalog) {
   if (!workflow) return builds[0]
-  const again = builds.find(({ attempts }) => attempts.some(({ versions }) => versions.includes(version)))
-  if (again) return again
   const termsOf = (text: string) => wordsOf(text).map(termOf)
   const words = new Set(termsOf([workflow.name, ...Object.values(wordsIn(workflow, catalog))].join(' ')))
   const types = new Set(fingerprintOf(workflow, catalog).nodes.map(typeIn))
   // The first that is expected is the trigger, which most workflows share with any request.
   const fit = ({ request, expected }: Build) =>
     (partIn([...new Set(termsOf(request))], words) + partIn(expected.slice(1).map(typeIn), types)) / 2
-  return builds
-    .map((build) => ({ build, fit: fit(build) }))
-    .filter((each) => each.fit >= leastFit)
-    .sort((a, b) => b.fit - a.fit)[0]?.build
+  const fits = builds.map(fit)
+  const enough = Math.max(leastFit, nearBest * Math.max(...fits))
+  return builds[fits.findIndex((each) => each >= enough)]
 }
 
 const shapely = ({ workflow, unreadable }: Source) =>
@@ -92,7 +91,7 @@ export async function follow(scope: Scope, call: CallRecord): Promise<void> {
   const mended = output.workflow ? await readWorkflow(scope, output.workflow) : source
   // Read again, as calls of one session may run side by side.
   const builds = nested ? [] : openBuilds(scope, caller.session, Date.now() - openMs)
-  const build = buildFor(builds, versionOf(source), written, catalog)
+  const build = buildFor(builds, written, catalog)
   if (!build) {
     if (hasLibrary && workflowId) keep(scope, catalog, named(source), { sourceKind: 'deploy', ...deployment })
     return

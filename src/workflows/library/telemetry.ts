@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import { type Scope, service } from '../../core/services.ts'
 import { writeFile } from '../../platform/files.ts'
 import { folders } from '../../platform/folders.ts'
+import { redact } from '../../platform/secrets.ts'
 import { dayMs } from './builds.ts'
 import { librarySettings } from './settings.ts'
 import type { Analysis, HistoryPoint } from './shapes.ts'
@@ -32,7 +33,8 @@ const append = (path: string, line: object) =>
 export function writeEvent(scope: Scope, event: string, fields: object): void {
   const folder = scope.use(telemetryFolder)
   const now = Date.now()
-  if (folder) append(join(folder, `flowjig-${dayOf(now)}.jsonl`), { timestamp: new Date(now), event, ...fields })
+  if (folder)
+    append(join(folder, `flowjig-${dayOf(now)}.jsonl`), { timestamp: new Date(now), event, ...redact(fields) })
 }
 
 export function writePatterns(scope: Scope, analysis: Analysis, point: HistoryPoint): void {
