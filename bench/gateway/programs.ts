@@ -51,7 +51,7 @@ export function start(args: string[], env = process.env) {
 }
 
 /** For a server that prints its addresses as one line of JSON. */
-export async function addressOf(args: string[], env = process.env): Promise<{ url: string; mcp: string }> {
+export async function addressOf(args: string[], env = process.env): Promise<Record<'url' | 'mcp' | 'console', string>> {
   return JSON.parse((await once(createInterface(start(args, env).stdout), 'line'))[0])
 }
 

@@ -128,6 +128,7 @@ inBrowser('the wizard makes a macro from a recording', async () => {
   await inspect('wizard-steps')
   await button('Next').click()
   await field('Steps run').selectOption('full_parallel')
+  await button('Do not wait for write_file').click()
   await field('list_directory waits for').selectOption('write_file')
   await inspect('wizard-links')
   await button('Next').click()
@@ -147,7 +148,7 @@ inBrowser('an agent’s run appears by itself, and is cancelled and resumed', as
   const { server, notes, agent } = await withUpstreams()
   const macro = `
     steps:
-      - { id: wait, while: "steps.list is not defined or 'go' not in steps.list.text", max_iterations: 5000, steps: [
+      - { id: wait, while: "loop.index == 0 or 'go' not in loop.previous.content", max_iterations: 900, steps: [
           { id: pause, tool: demo__trigger-long-running-operation, args: { duration: 0.3, steps: 1 }, idempotent: true },
           { id: list, tool: files__list_directory, args: { path: ${JSON.stringify(notes)} } } ] }
       - { id: done, tool: demo__echo, args: { message: finished } }

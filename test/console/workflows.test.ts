@@ -124,7 +124,7 @@ inBrowser('a described workflow is drafted, and feeds the library and its patter
   await confirm('Replace')
   await page.getByRole('heading', { level: 1, name: title }).waitFor()
 
-  await button('Discard your changes').click()
+  await button('Discard').click()
   await confirm('Discard')
   const exported = JSON.stringify(await app().invoke('workflow_compile', { workflow: right }))
   await page

@@ -16,12 +16,9 @@ export const queries = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
 })
 
-/** Reads again what is on show, without giving up a read that is under way. */
+/** Reads again what is on show. */
 export const refresh = (wanted: (name: string) => boolean = () => true) =>
-  queries.invalidateQueries(
-    { predicate: ({ queryKey, meta }) => !meta?.fixed && wanted(String(queryKey[0])) },
-    { cancelRefetch: false },
-  )
+  queries.invalidateQueries({ predicate: ({ queryKey, meta }) => !meta?.fixed && wanted(String(queryKey[0])) })
 
 type ReadOptions<N extends Name> = Omit<UseQueryOptions<Output<N>>, 'queryKey' | 'queryFn'>
 
@@ -52,7 +49,7 @@ export function useAction<N extends Name>(name: N, { onDone, inline }: ActionOpt
   const mutation = useMutation({
     mutationFn: (input: Input<N>) => callWithProgress(name, input, setProgress),
     async onSuccess(output, input) {
-      await queries.invalidateQueries({ predicate: ({ meta }) => !meta?.fixed })
+      await refresh()
       await onDone?.(output, input)
     },
     onError: (error) => inline || toast(error.message, 'bad'),

@@ -8,18 +8,44 @@ const retryMs = 2000
 /** These show every call, their own among them, which must not set off another read. */
 const watchers = ['metrics', 'audit_list']
 
-const asksN8n = (name: string) => /^(workflow|execution|local|tag|pack)_/.test(name)
+/** Reads that cost more than a look at the database, each with the calls that can change it. */
+const costly = [
+  { reads: /^(workflow|execution)_/, after: /^(workflow|execution|local|tag|pack)_/ },
+  { reads: /^(upstream_search|macro_tool)$/, after: /^upstream_/ },
+  { reads: /^skill_/, after: /^(skill|pack)_/ },
+  { reads: /^gate_status$/, after: /^gate_/ },
+  { reads: /^identity$/, after: /^token_/ },
+]
 
-function onActivity({ names, changed }: Activity): void {
-  if (changed) refresh((name) => name !== 'identity' && (!asksN8n(name) || names.some(asksN8n)))
-  else if (names.some((name) => !watchers.includes(name))) refresh((name) => watchers.includes(name))
+function isStale(read: string, { names, changed }: Activity): boolean {
+  if (watchers.includes(read)) return changed || names.some((name) => !watchers.includes(name))
+  const { after } = costly.find(({ reads }) => reads.test(read)) ?? {}
+  return changed && (!after || names.some((name) => after.test(name)))
+}
+
+const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms))
+
+/** Reads again at once, and then no more often than twice a second however much happens. */
+function refresher(): (activity: Activity) => Promise<void> {
+  const waiting: Activity[] = []
+  let busy = false
+  return async (activity) => {
+    waiting.push(activity)
+    if (busy) return
+    for (busy = true; waiting.length > 0; await pause(500)) {
+      const batch = waiting.splice(0)
+      await Promise.race([refresh((read) => batch.some((each) => isStale(read, each))), pause(5000)])
+    }
+    busy = false
+  }
 }
 
 async function listen(signal: AbortSignal, setLive: (live: boolean) => void): Promise<void> {
+  const onActivity = refresher()
   for (let first = true; !signal.aborted; first = false) {
     try {
       await readEvents(await request('/events', { signal }), (event, data) => {
-        if (event === 'activity') return onActivity(data as Activity)
+        if (event === 'activity') return void onActivity(data as Activity)
         setLive(true)
         if (!first) refresh()
       })
@@ -27,7 +53,7 @@ async function listen(signal: AbortSignal, setLive: (live: boolean) => void): Pr
       if (hasCode(error, 'signed-out')) queries.invalidateQueries({ queryKey: ['identity'] })
     }
     if (!signal.aborted) setLive(false)
-    await new Promise((resolve) => setTimeout(resolve, retryMs))
+    await pause(retryMs)
   }
 }
 

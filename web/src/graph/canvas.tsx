@@ -42,7 +42,9 @@ interface CanvasProps {
 const margin = 32
 const leastReadableZoom = 0.7
 const manyNodes = 30
-const edgeOptions = { markerEnd: { type: MarkerType.ArrowClosed, width: 14, height: 14 } }
+const edgeOptions = {
+  markerEnd: { type: MarkerType.ArrowClosed, width: 22, height: 22, markerUnits: 'userSpaceOnUse' },
+}
 
 /** All of the drawing where that can be read, and otherwise its start. */
 function framing({ width, height, nodes }: Drawing, pane: Size) {

@@ -58,7 +58,8 @@ export function layOut(boxes: Map<string, Size>, arrows: Arrow[], maxSpan = boxe
   const graph = new Graph().setGraph({ nodesep: 28, ranksep: 52, edgesep: 16 })
   for (const [id, { width, height }] of boxes) graph.setNode(keyOf(id), { width, height })
   const routed = new Set(arrows.filter((arrow) => isShort(arrow) || (spanOf(arrow) > 0 && !anchored.has(arrow.from))))
-  for (const { from, to } of routed) graph.setEdge(keyOf(from), keyOf(to), {})
+  // Dagre puts the arrow that it was given last on the left.
+  for (const { from, to } of [...routed].reverse()) graph.setEdge(keyOf(from), keyOf(to), {})
   if (boxes.size > 0) dagre(graph)
 
   const places = new Map(

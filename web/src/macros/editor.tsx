@@ -1,10 +1,10 @@
-import { Redo2, RotateCcw, Save, Undo2 } from 'lucide-react'
+import { Redo2, Save, Undo2 } from 'lucide-react'
 import { useState } from 'react'
 import { hasCode, type Output } from '../api/client.ts'
 import { useAction, useRead } from '../api/hooks.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { CodeEditor } from '../ui/code-editor.tsx'
-import { Confirm } from '../ui/dialog.tsx'
+import { Discard } from '../ui/dialog.tsx'
 import { Conflict } from '../ui/diff.tsx'
 import { Findings, worstOf } from '../ui/findings.tsx'
 import { count } from '../ui/format.ts'
@@ -60,16 +60,7 @@ function Editor({ id, saved }: { id: string; saved?: Output<'macro_get'> }) {
   )
   const actions = (
     <>
-      {copy.dirty && (
-        <Confirm
-          danger
-          icon={RotateCcw}
-          question="Discard your changes?"
-          consequence="The macro goes back to how it is saved."
-          verb="Discard"
-          onConfirm={copy.discard}
-        />
-      )}
+      {copy.dirty && <Discard copy={copy} />}
       <IconButton icon={Undo2} label="Undo" disabled={!copy.undo} onClick={copy.undo} />
       <IconButton icon={Redo2} label="Redo" disabled={!copy.redo} onClick={copy.redo} />
       <Button primary icon={Save} action={save} disabled={!copy.dirty} onClick={() => saveOver(copy.revision)}>

@@ -50,7 +50,7 @@ function Inference({
                     {`A guess in ${[step, argument].filter(Boolean).join('.')}: ${message}`}
                   </Notice>
                 ))}
-                <Button disabled={made.isFetching} onClick={() => onUse(yaml)}>
+                <Button primary disabled={made.isFetching} onClick={() => onUse(yaml)}>
                   Use this recording’s steps
                 </Button>
               </>

@@ -2,7 +2,7 @@ import { Plus, X } from 'lucide-react'
 import { isMap, isScalar } from 'yaml'
 import { freeName } from '../../../src/macros/names.ts'
 import { Button, IconButton } from '../ui/button.tsx'
-import { NameField, Select } from '../ui/fields.tsx'
+import { NameField, Select, TextField } from '../ui/fields.tsx'
 import { type Schema, ValueField } from '../ui/schema-form.tsx'
 import { set } from './document.ts'
 import type { Editing } from './editing.ts'
@@ -23,11 +23,12 @@ export function About({ editing: { opened, put } }: { editing: Editing }) {
   const commitTags = (text: string) => put(['tags'], text ? text.split(/\s*,\s*/).filter(Boolean) : undefined)
   return (
     <>
-      <ValueField
+      <TextField
         label="Description"
-        schema={{ type: 'string', description: 'A model reads this to choose the tool.' }}
-        value={description}
-        onChange={(text) => put(['description'], text)}
+        hint="A model reads this to choose the tool."
+        rows={2}
+        value={description ?? ''}
+        onChange={(text) => put(['description'], text || undefined)}
       />
       <NameField label="Tags" hint="With commas between them." value={tags.join(', ')} onCommit={commitTags} />
     </>

@@ -1,8 +1,8 @@
-import { ArrowLeft, ArrowRight, Check, RotateCcw } from 'lucide-react'
+import { ArrowLeft, ArrowRight, Check } from 'lucide-react'
 import { useLocation } from 'wouter'
 import { useAction, useRead } from '../api/hooks.ts'
 import { Button } from '../ui/button.tsx'
-import { Confirm } from '../ui/dialog.tsx'
+import { Discard } from '../ui/dialog.tsx'
 import { TextField } from '../ui/fields.tsx'
 import { Findings } from '../ui/findings.tsx'
 import { count } from '../ui/format.ts'
@@ -28,6 +28,7 @@ const order = Object.keys(stages) as Stage[]
 export default function Wizard() {
   const [, navigate] = useLocation()
   const [stage, setStage] = useParam<Stage>('stage', 'details', stages)
+  const [recording] = useParam('recording')
   const [id, setId] = useStored('wizard-id', '')
   const copy = useWorkingCopy('wizard', { text: blankMacro })
   // Its text comes only from edits that were checked, and from a recording.
@@ -63,21 +64,12 @@ export default function Wizard() {
     !id || idFault ? 'Give it an id under Details.' : opened.outline.size === 0 && 'Add a step under Steps.'
   const actions = (
     <>
-      {copy.dirty && (
-        <Confirm
-          danger
-          icon={RotateCcw}
-          question="Start again?"
-          consequence="What you entered here is lost."
-          verb="Start again"
-          onConfirm={reset}
-        />
-      )}
+      {copy.dirty && <Discard copy={{ discard: reset }} />}
       <Button icon={ArrowLeft} disabled={!before} onClick={() => setStage(before)}>
         Back
       </Button>
       {after ? (
-        <Button primary icon={ArrowRight} onClick={() => setStage(after)}>
+        <Button primary icon={ArrowRight} disabled={!!recording && stage === 'details'} onClick={() => setStage(after)}>
           Next
         </Button>
       ) : (

@@ -35,6 +35,7 @@ const look = EditorView.theme({
   '.cm-scroller': { fontFamily: 'var(--mono)', lineHeight: '1.65' },
   '.cm-content': { padding: '10px 0', caretColor: 'var(--text)' },
   '.cm-gutters': { background: 'var(--surface)', color: 'var(--muted)', border: 'none', padding: '0 4px 0 8px' },
+  '.cm-line': { paddingLeft: 'calc(6ch + 6px)', textIndent: '-6ch' },
   '.cm-activeLine': { background: 'var(--hover)' },
   '.cm-placeholder': { color: 'var(--muted)' },
   '.cm-tooltip': { background: 'var(--surface)', border: '1px solid var(--line)', maxWidth: '420px' },
@@ -42,6 +43,15 @@ const look = EditorView.theme({
   '.cm-lintRange.cm-lintRange': { backgroundImage: 'none', textDecoration: 'underline wavy var(--busy) 1px' },
   '.cm-lintRange.cm-lintRange-error': { textDecorationColor: 'var(--bad)' },
   '.cm-lintRange.cm-lintRange-warning': { textDecorationColor: 'var(--warn)' },
+})
+
+// Left to type over a selection, Chromium would keep its colour in a style attribute, which the policy forbids.
+const typeOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== 'insertText' || data === null || view.state.selection.main.empty) return false
+    view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true })
+    return true
+  },
 })
 
 const fromOutside = Annotation.define()
@@ -59,7 +69,7 @@ export function CodeEditor({ label, text, onChange, marks, line, hint = '' }: Ed
       parent: parent.current as HTMLElement,
       extensions: [
         ...[lineNumbers(), history(), highlightActiveLine(), bracketMatching(), indentOnInput(), yaml()],
-        ...[syntaxHighlighting(colours), look, placeholder(hint), EditorView.lineWrapping],
+        ...[syntaxHighlighting(colours), look, typeOver, placeholder(hint), EditorView.lineWrapping],
         keymap.of([...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'), ...historyKeymap]),
         EditorView.cspNonce.of(document.querySelector<HTMLMetaElement>('[name=style-nonce]')?.content ?? ''),
         EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),

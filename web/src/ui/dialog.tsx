@@ -75,3 +75,15 @@ export function Confirm({ question, consequence, verb, onConfirm, ...button }: C
     </>
   )
 }
+
+export const Discard = ({ copy }: { copy: { discard(): void } }) => (
+  <Confirm
+    danger
+    question="Discard your changes?"
+    consequence="What you have not saved is lost."
+    verb="Discard"
+    onConfirm={copy.discard}
+  >
+    Discard
+  </Confirm>
+)

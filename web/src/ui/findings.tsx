@@ -40,7 +40,7 @@ export function Findings({ findings, onChoose }: { findings: Finding[]; onChoose
             <div>
               {place && onChoose && (
                 <button type="button" className="link" onClick={() => onChoose(finding)}>
-                  {place}
+                  {place}:
                 </button>
               )}{' '}
               <Prose>{message}</Prose> {rule && <small>{rule}</small>}

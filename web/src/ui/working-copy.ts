@@ -16,9 +16,11 @@ const maxUndos = 200
 export function useWorkingCopy(key: string, saved: Saved) {
   const [edited, setEdited] = useStored<Saved | undefined>(key, undefined)
   const { text, revision } = edited ?? saved
-  const history = useRef({ past: [] as string[], future: [] as string[], group: '', revision }).current
+  const history = useRef({ past: [] as string[], future: [] as string[], group: '', revision, text }).current
   // An undo must not carry a text from before someone else's save over that save.
   if (history.revision !== revision) Object.assign(history, { past: [], future: [], revision })
+
+  history.text = text
 
   const dirty = text !== saved.text
   useEffect(() => {
@@ -51,7 +53,8 @@ export function useWorkingCopy(key: string, saved: Saved) {
     redo: history.future.length > 0 ? travel(history.future, history.past) : undefined,
     discard: () => setEdited(undefined),
     /** After a save of `sent`. What was typed while that was on its way is kept. */
-    settle: (sent: string, now: string) => setEdited(text === sent ? undefined : { text, revision: now }),
+    settle: (sent: string, now: string) =>
+      setEdited(history.text === sent ? undefined : { text: history.text, revision: now }),
   }
 }
 

@@ -14,7 +14,7 @@ export function Start({ onText }: { onText(text: string): void }) {
   const prompt = useAction('workflow_prompt', { onDone: (made) => copy(made.prompt) })
   const picker = useRef<HTMLInputElement>(null)
   return (
-    <Form className="start stack" onSubmit={() => build.run({ description, dryRun: true })}>
+    <Form className="beginning stack" onSubmit={() => build.run({ description, dryRun: true })}>
       <h2>What should the workflow do?</h2>
       <TextField
         label="Describe it"

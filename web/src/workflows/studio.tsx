@@ -1,11 +1,11 @@
-import { Download, ExternalLink, FileText, Rocket, Undo2, Wrench } from 'lucide-react'
+import { Download, ExternalLink, FileText, Rocket, Wrench } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import type { Output } from '../api/client.ts'
 import { fixed, steady, useAction, useMay, useRead } from '../api/hooks.ts'
 import type { Look } from '../graph/parts.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
 import { CodeEditor } from '../ui/code-editor.tsx'
-import { Confirm } from '../ui/dialog.tsx'
+import { Discard } from '../ui/dialog.tsx'
 import { type Finding, Findings, worstOf } from '../ui/findings.tsx'
 import { count, download } from '../ui/format.ts'
 import { useParam, useSettled, useShortcuts } from '../ui/hooks.ts'
@@ -104,16 +104,7 @@ function Studio({ saved }: { saved?: Output<'workflow_get'> }) {
   )
   const actions = !blank && (
     <>
-      {copy.dirty && (
-        <Confirm
-          danger
-          icon={Undo2}
-          question="Discard your changes?"
-          consequence="What you wrote here is lost."
-          verb="Discard"
-          onConfirm={copy.discard}
-        />
-      )}
+      {copy.dirty && <Discard copy={copy} />}
       <IconButton
         icon={Download}
         label="Download"
