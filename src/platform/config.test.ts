@@ -1,9 +1,11 @@
 import { readFileSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, expect, it, vi } from 'vitest'
 import { z } from 'zod'
 import { app, folder } from '../../test/harness.ts'
 import { settings, updateConfig } from './config.ts'
+import { folders } from './folders.ts'
 
 const sample = settings({
   maxTries: z.number().default(3),
@@ -29,6 +31,12 @@ it('reads a variable as the type of its setting', () => {
   vi.stubEnv('FLOWJIG_TAGS', 'a, b')
   vi.stubEnv('SERVICE_KEY', '0123')
   expect(app().context.use(sample)).toEqual({ maxTries: 3, quiet: true, tags: ['a', 'b'], serviceKey: '0123' })
+})
+
+it('reads a leading ~ as the home folder, which no shell is there to do', () => {
+  const { context } = app({ home: homeWith('{"tags": ["~/skills", "a~/b", "~x"]}'), cache: '~/cache' })
+  expect(context.use(sample).tags).toEqual([`${homedir()}/skills`, 'a~/b', '~x'])
+  expect(context.use(folders).cache).toBe(join(homedir(), 'cache'))
 })
 
 it('names where a wrong value came from', () => {

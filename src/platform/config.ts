@@ -5,7 +5,7 @@ import { FlowjigError, GuardError } from '../core/errors.ts'
 import { type Scope, type Service, service } from '../core/services.ts'
 import { database } from './database.ts'
 import { parseJson, readTextIfAny, writeFile } from './files.ts'
-import { folders } from './folders.ts'
+import { folders, withHome } from './folders.ts'
 
 const formatVersion = 1
 
@@ -48,6 +48,9 @@ function readings(text: string): unknown[] {
   return [z.stringbool().safeParse(text).data, Number(text), text, list].filter((value) => value !== undefined)
 }
 
+const expanded = (value: unknown): unknown =>
+  typeof value === 'string' ? withHome(value) : Array.isArray(value) ? value.map(expanded) : value
+
 const configFile = service(readConfig)
 
 function candidates(scope: Scope, key: string, schema: z.ZodType): { origin: string; values: unknown[] } {
@@ -70,7 +73,7 @@ export function settings<Shape extends Record<string, z.ZodType>>(
   const read = (scope: Scope) =>
     Object.entries(shape).map(([key, schema]) => {
       const { origin, values } = candidates(scope, key, schema)
-      const results = values.map((value) => schema.safeParse(value))
+      const results = values.map((value) => schema.safeParse(expanded(value)))
       const result = results.find(({ success }) => success) ?? results.at(-1)
       if (result?.error) throw new GuardError(`${origin} is wrong: ${result.error.issues[0]?.message}`)
       return [key, result?.data]

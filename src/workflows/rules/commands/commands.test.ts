@@ -27,6 +27,12 @@ test('validate shows each finding in its line, and fails on an error', async () 
   expect(status).toBe(1)
 })
 
+test('a * that the shell left is expanded', async () => {
+  const cwd = folder({ 'a.json': sound, 'B.JSON': sound, 'package.json': '{}', 'c.yaml': draft })
+  expect((await cli(['validate', '*.json'], { cwd })).stdout).toContain('2 workflows')
+  expect((await cli(['validate', 'x*.json'], { cwd })).stderr).toContain('x*.json')
+})
+
 test('a frame marks a wrong key, and the place inside Code', async () => {
   const code =
     'code:\n      colour: red\n      jsCode: |\n        const total = 1\n        return [{ total, more: totl }]'

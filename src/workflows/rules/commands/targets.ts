@@ -1,5 +1,5 @@
-import { readdirSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, readdirSync, statSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { FlowjigError } from '../../../core/errors.ts'
 import { readText } from '../../../platform/files.ts'
 
@@ -26,10 +26,24 @@ function filesIn(folder: string): string[] {
     })
 }
 
+/** Windows's shells leave a `*` in a file's name to the program. */
+function matching(pattern: string): string[] | undefined {
+  const folder = dirname(pattern)
+  const [start = '', end, ...more] = basename(pattern).toLowerCase().split('*')
+  if (end === undefined || more.length > 0 || !existsSync(folder)) return undefined
+  const fits = (name: string) => name.startsWith(start) && name.slice(start.length).endsWith(end)
+  const names = readdirSync(folder).filter((name) => fits(name.toLowerCase()))
+  const files = names
+    .sort()
+    .map((name) => join(folder, name))
+    .filter(isWorkflowFile)
+  return files.length > 0 ? files : undefined
+}
+
 /** The workflow files that a path stands for, or undefined where there is no such path. */
 export function filesAt(path: string): string[] | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false })
-  if (!stats?.isDirectory()) return stats && [path]
+  if (!existsSync(path)) return matching(path)
+  if (!statSync(path).isDirectory()) return [path]
   const files = filesIn(path)
   if (files.length === 0) throw new FlowjigError('not-found', `${path} holds no workflow, in a .json or .yaml file.`)
   return files
