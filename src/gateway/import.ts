@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join, resolve, sep } from 'node:path'
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser'
 import { FlowjigError, messageOf } from '../core/errors.ts'
 import type { Payload } from '../core/host.ts'
 import type { Approval, Context } from '../core/operation.ts'
 import type { Scope } from '../core/services.ts'
-import { readText } from '../platform/files.ts'
+import { readText, withoutFence } from '../platform/files.ts'
+import { readJson } from '../platform/json.ts'
 import { describeEntry, type Entry, readEntries } from './config.ts'
 import { admit, store } from './manage.ts'
 import { isObject } from './rpc/wire.ts'
@@ -45,17 +45,7 @@ function fileIn(path: string): string {
 /** Hosts allow comments and trailing commas, and a README gives its snippet in a code fence. */
 function serversIn(text: string, source: string): Payload | undefined {
   if (!text.trim()) return undefined
-  const errors: ParseError[] = []
-  const json = text.trim().replace(/^```\w*\s([\s\S]*)```$/, '$1')
-  const config = parse(json, errors, { allowTrailingComma: true })
-  const [error] = errors
-  if (error) {
-    const line = json.slice(0, error.offset).split('\n').length
-    throw new FlowjigError(
-      'invalid',
-      `${source} is not valid JSON: ${printParseErrorCode(error.error)} on line ${line}.`,
-    )
-  }
+  const config = Object(readJson(withoutFence(text), source, { comments: true }))
   // Claude Code keeps a project's private servers under the project's path.
   const lists = [config?.mcpServers ?? config?.servers, config?.projects?.[process.cwd()]?.mcpServers].filter(isObject)
   return lists.length > 0 ? Object.assign({}, ...lists) : undefined

@@ -144,7 +144,7 @@ test('SkillFlow’s registry is imported from its data folder, and works', async
   expect(stored(home).old).toEqual({ type: 'sse', url: 'http://127.0.0.1:1/events', disabled: true })
   expect((await invoke('e__echo', { message: 'hi' })).content[0].text).toBe('Echo: hi')
   await expect(invoke('upstream_import', { config: '{\n"a": }' })).rejects.toThrow(
-    'not valid JSON: ValueExpected on line 2',
+    'not valid JSON: value expected on line 2',
   )
   await expect(invoke('upstream_import', { config: '{}' })).rejects.toThrow('has no "mcpServers"')
 })

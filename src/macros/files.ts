@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto'
 import { existsSync, rmSync, statSync } from 'node:fs'
 import { join, parse } from 'node:path'
-import { parseDocument } from 'yaml'
 import { FlowjigError, messageOf } from '../core/errors.ts'
 import { type Scope, service } from '../core/services.ts'
 import { database } from '../platform/database.ts'
 import { readText, writeFile } from '../platform/files.ts'
+import { readYaml } from '../platform/yaml.ts'
 import { announceChange, macroFolder, macroFolders, namesIn } from './folder.ts'
 import { formatVersion, type Macro } from './format.ts'
 import { idForm } from './names.ts'
-import { type Reading, readMacro, withoutFence, writeMacro, yamlStyle } from './read.ts'
+import { type Reading, readMacro, writeMacro, yamlStyle } from './read.ts'
 
 export interface MacroFile extends Reading {
   id: string
@@ -138,7 +138,7 @@ function stamped(source: Macro | string, version: number, path = ''): string {
   const macro = { ...stamp, ...(typeof source === 'string' ? readMacro(source).macro : source), ...stamp } as Macro
   if (/\.json$/i.test(path)) return `${JSON.stringify(macro, null, 2)}\n`
   if (typeof source !== 'string' || /^\s*\{/.test(source)) return writeMacro(macro)
-  const document = parseDocument(withoutFence(source))
+  const { document } = readYaml(source)
   for (const [key, value] of Object.entries(stamp)) document.set(key, value)
   return document.toString(yamlStyle)
 }

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { FlowjigError, messageOf } from '../core/errors.ts'
+import { FlowjigError } from '../core/errors.ts'
 import { diskError } from './disk.ts'
-import { checkExtent, checkJsonSize, maxFileBytes } from './limits.ts'
+import { readJson } from './json.ts'
+import { maxFileBytes } from './limits.ts'
 
 /** A pipe or a device has no size, and may have no end. */
 function readStream(path: string): Buffer {
@@ -49,17 +50,7 @@ export const withoutFence = (text: string): string =>
   /^\uFEFF?\s*```[\w-]*(\r?\n.*\n)```\s*$/s.exec(text)?.[1] ?? text.replace(/^\uFEFF/, '')
 
 /** `source` says where the text came from, for the message. */
-export function parseJson(text: string, source: string): unknown {
-  checkJsonSize(text, source)
-  let value: unknown
-  try {
-    value = JSON.parse(withoutFence(text))
-  } catch (cause) {
-    throw new FlowjigError('invalid', `${source} is not valid JSON: ${messageOf(cause)}`, { cause })
-  }
-  checkExtent(value, source)
-  return value
-}
+export const parseJson = (text: string, source: string): unknown => readJson(withoutFence(text), source)
 
 const besides = (path: string) => join(dirname(path), `.${basename(path)}.${randomUUID().slice(0, 8)}.tmp`)
 

@@ -1,4 +1,4 @@
-import { type Document, isScalar, Lexer, LineCounter, parseDocument, visit } from 'yaml'
+import { Composer, type Document, isScalar, Lexer, LineCounter, Parser, visit, YAMLParseError } from 'yaml'
 import { FlowjigError, messageOf } from '../core/errors.ts'
 import { withoutFence } from './files.ts'
 import { checkExtent, maxDepth, tooDeep } from './limits.ts'
@@ -8,20 +8,35 @@ const maxLength = 4 * 2 ** 20
 const maxTokens = 1_000_000
 const maxAliases = 1000
 
-/** Refuses YAML that would fill the memory, before it is parsed. */
-export function checkYamlSize(text: string, subject: string): void {
+export function checkYamlLength(text: string, subject: string): void {
   if (text.length > maxLength) throw new FlowjigError('limit', `${subject} is over ${maxLength / 2 ** 20} MiB.`)
-  if (text.length < 100_000) return
-  let [tokens, brackets, dashes] = [0, 0, 0]
-  for (const token of new Lexer().lex(text)) {
-    if (token === '[' || token === '{') brackets++
-    else if (token === ']' || token === '}') brackets--
-    else if (token === '-' || token === '?') dashes++
-    else if (token.endsWith('\n')) dashes = 0
-    // Unclosed brackets in a large file add up, and deserve the parser's own message.
-    if (brackets + dashes > 100 * maxDepth) throw tooDeep(subject)
-    if (++tokens > maxTokens) throw new FlowjigError('limit', `${subject} holds over a million words and signs.`)
+}
+
+type Options = NonNullable<ConstructorParameters<typeof Composer>[0]>
+
+/**
+ * The library's parseDocument, stopped at a limit. Left alone it fills the memory, and where deep nesting exhausts
+ * the stack in a regular expression, V8 aborts the process.
+ */
+export function parseBounded(text: string, subject: string, options: Options): Document.Parsed {
+  const parser = new Parser(options.lineCounter?.addNewLine)
+  options.lineCounter?.addNewLine(0)
+  function* tokens() {
+    let count = 0
+    for (const lexeme of new Lexer().lex(text)) {
+      yield* parser.next(lexeme)
+      if (parser.stack.length > 2 * maxDepth) throw tooDeep(subject)
+      if (++count > maxTokens) throw new FlowjigError('limit', `${subject} holds over a million words and signs.`)
+    }
+    yield* parser.end()
   }
+  const [first, second] = new Composer(options).compose(tokens(), true, text.length)
+  const document = first as Document.Parsed
+  if (second) {
+    const message = 'Source contains multiple documents'
+    document.errors.push(new YAMLParseError([second.range[0], second.range[1]], 'MULTIPLE_DOCS', message))
+  }
+  return document
 }
 
 export class YamlError extends FlowjigError {
@@ -54,15 +69,14 @@ function checkParts(document: Document, lineAt: (offset: number) => number): voi
 
 /** Reads YAML or JSON as people paste and save it: in a code fence, with old line ends, or with a no-break space. */
 export function readYaml(source: string, options?: { schema: 'failsafe' }) {
-  checkYamlSize(source, 'It')
+  checkYamlLength(source, 'It')
   const text = withoutFence(source.replace(/\r\n?/g, '\n')).replace(/^([ -]*\w+:)\u00a0/gm, '$1 ')
   const lineCounter = new LineCounter()
   const lineAt = (offset: number) => lineCounter.linePos(offset).line
-  const settings = { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' } as const
-  const document: Document = parseDocument(text, { ...settings, ...options })
-  if (document.errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) throw tooDeep('It')
+  const settings = { lineCounter, merge: true, uniqueKeys: false, logLevel: 'error' } as const
+  const document: Document = parseBounded(text, 'It', { ...settings, ...options })
   const [error] = document.errors
-  if (error) throw new YamlError(error.message.replace(/;.*/, ''), lineAt(error.pos[0]))
+  if (error) throw new YamlError(error.message, lineAt(error.pos[0]))
   checkParts(document, lineAt)
   let value: unknown
   try {

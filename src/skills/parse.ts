@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
-import { parse } from 'yaml'
 import { FlowjigError, messageOf } from '../core/errors.ts'
 import { readText } from '../platform/files.ts'
+import { parseBounded } from '../platform/yaml.ts'
 import { isValidName, slug } from './names.ts'
 
 type Fields = Record<string, unknown>
@@ -34,7 +34,9 @@ export const textOf = (value: unknown): string =>
     .trim()
 
 function strictly(yaml: string): Fields {
-  const value = parse(yaml, { logLevel: 'error' }) ?? {}
+  const document = parseBounded(yaml, 'it', { logLevel: 'error' })
+  if (document.errors[0]) throw document.errors[0]
+  const value = document.toJS() ?? {}
   if (!isMap(value)) throw new Error('it is no list of keys and values')
   // This also refuses aliases that refer to themselves.
   return JSON.parse(JSON.stringify(value))

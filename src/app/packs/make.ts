@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { basename, extname, join, parse, resolve } from 'node:path'
-import { parseDocument } from 'yaml'
 import { FlowjigError, GuardError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
 import { upstreams } from '../../gateway/service.ts'
@@ -10,6 +9,7 @@ import { yamlStyle } from '../../macros/read.ts'
 import { readConfig } from '../../platform/config.ts'
 import { readText, readTextIfAny, withoutFence, writeFile } from '../../platform/files.ts'
 import { isPlaceholder, isSecretKey } from '../../platform/secrets.ts'
+import { parseBounded } from '../../platform/yaml.ts'
 import { filesOf, locate } from '../../skills/files.ts'
 import { skillNamed } from '../../skills/library.ts'
 import { slug } from '../../skills/names.ts'
@@ -118,7 +118,7 @@ export async function makePack(request: Request, context: Context): Promise<Revi
   const start = old
     ? withoutFence(textOf(old)).trimStart()
     : `format: ${formatVersion}\nname: ${slug(basename(folder))}\n`
-  const manifest = parseDocument(start, { schema: 'failsafe' })
+  const manifest = parseBounded(start, manifestFile, { schema: 'failsafe' })
   const assemble = () => {
     const edited = manifest.errors.length > 0 ? undefined : manifest.toString(yamlStyle)
     if (edited) gathered.set(manifestFile, fileOf(edited))

@@ -1,12 +1,6 @@
-import {
-  createScanner,
-  findNodeAtLocation,
-  type Node,
-  type ParseError,
-  parse,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser'
+import { createScanner, findNodeAtLocation, type Node, parseTree } from 'jsonc-parser'
+import { messageOf } from '../../core/errors.ts'
+import { readJson } from '../../platform/json.ts'
 
 // jsonc-parser's own `modify` reformats the lines around an edit. These edits touch no byte but their own, and
 // `remove` is the exact inverse of `insert`.
@@ -24,14 +18,12 @@ function nodeAt(text: string, path: JsonPath): Node | undefined {
 }
 
 export function valueAt(text: string, path: JsonPath): unknown {
-  const errors: ParseError[] = []
-  const root = parse(text, errors, { allowTrailingComma: true })
-  const [fault] = errors
-  if (fault) {
-    const line = text.slice(0, fault.offset).split('\n').length
-    throw new Error(`it is not valid JSON (${printParseErrorCode(fault.error)} on line ${line})`)
+  try {
+    return path.reduce((value, key) => Object(value)[key], readJson(text, 'it', { comments: true }))
+  } catch (cause) {
+    // A clause, for the message that names the file.
+    throw new Error(messageOf(cause).replace(/\.$/, ''), { cause })
   }
-  return path.reduce((value, key) => value?.[key], root)
 }
 
 /** Puts a value first in its object, or in its list if the path ends in 0. Missing parents are made. */

@@ -9,14 +9,13 @@ import { parseJson, readText } from '../../platform/files.ts'
 import { macroFiles } from '../files.ts'
 import { namesIn } from '../folder.ts'
 import { reviewOf, saveMacro } from '../library.ts'
-import { withoutFence } from '../read.ts'
 import { findRecording, openRecording } from '../record/recordings.ts'
 import { describeIssue } from '../shapes.ts'
 import { isRecord } from '../values/syntax.ts'
 import { convertSkill, macroIdFor } from './convert.ts'
 import { sessionSchema, skillSchema } from './skill.ts'
 
-const readJson = (path: string) => parseJson(withoutFence(readText(path)), path)
+const readJson = (path: string) => parseJson(readText(path), path)
 
 function parsed<Schema extends z.ZodType>(schema: Schema, value: unknown, what: string): z.output<Schema> {
   const { data, error } = schema.safeParse(value)

@@ -1,18 +1,7 @@
-import {
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  type Node,
-  parseDocument,
-  type Scalar,
-  visit,
-  type YAMLError,
-} from 'yaml'
+import { isAlias, isMap, isNode, isScalar, isSeq, type Node, type Scalar, visit, type YAMLError } from 'yaml'
 import { FlowjigError } from '../../core/errors.ts'
 import { checkExtent, maxDepth, tooDeep } from '../../platform/limits.ts'
-import { checkYamlSize } from '../../platform/yaml.ts'
+import { checkYamlLength, parseBounded } from '../../platform/yaml.ts'
 import { maxAliased } from './limits.ts'
 import { mask, maskLine, maskRunOns, unmask } from './mask.ts'
 import type { Span, Spot } from './spots.ts'
@@ -44,8 +33,7 @@ interface Attempt {
 
 function attempt(masked: string): Attempt {
   // The library's own check for repeated keys takes quadratic time.
-  const { contents, errors, warnings } = parseDocument(masked, { uniqueKeys: false, prettyErrors: false })
-  if (errors.some(({ code }) => code === 'RESOURCE_EXHAUSTION')) throw tooDeep('The workflow')
+  const { contents, errors, warnings } = parseBounded(masked, 'The draft', { uniqueKeys: false })
   const tags = warnings.filter(({ code, pos }) => code === 'TAG_RESOLVE_FAILED' && masked.slice(...pos) !== literalTag)
   const found: Attempt['errors'] = [...errors, ...tags]
   if (found.length === 0 && /: \{\{/.test(masked)) {
@@ -107,7 +95,7 @@ function scalarValue({ value, source = '', tag, type }: Scalar): unknown {
 
 /** Reads YAML as people and models write it, into plain values and the spots where they stand in a larger text. */
 export function parseYaml(text: string, offset = 0): Parsed {
-  checkYamlSize(text, 'The draft')
+  checkYamlLength(text, 'The draft')
   const { contents, errors, masked } = parse(text)
   const problems = explained(errors, text, offset)
   const anchors = new Map<string, Node>()
