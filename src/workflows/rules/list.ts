@@ -5,6 +5,7 @@ import { errorOutput } from './flow/error-output.ts'
 import { loopNotClosed } from './flow/loop-not-closed.ts'
 import { loopOutputs } from './flow/loop-outputs.ts'
 import { mergeInputs } from './flow/merge-inputs.ts'
+import { missingFile } from './flow/missing-file.ts'
 import { needsTrigger } from './flow/needs-trigger.ts'
 import { responseMode } from './flow/response-mode.ts'
 import { triggerMissing } from './flow/trigger-missing.ts'
@@ -127,6 +128,7 @@ export const rules: Rule[] = [
   loopNotClosed,
   endlessLoop,
   mergeInputs,
+  missingFile,
   errorOutput,
   alwaysOutput,
   deadEnd,

@@ -211,6 +211,11 @@ class Inference {
     const parent = this.#path.at(-2)
     const call = parent?.type === 'CallExpression' && parent.callee === node ? parent : undefined
     this.reading.members.push({ node, name: key, on, call })
+    const isUncalled = node.object.type === 'MemberExpression' && (on.returns?.label ?? on.returns?.element?.label)
+    if (isUncalled && !(key in Function.prototype && key !== 'length')) {
+      this.reading.unknownMembers.push({ node, name: key, guarded: false, on })
+      return unknown
+    }
     return call ? this.#method(node, on, key, call) : this.#field(node, on, key)
   }
 

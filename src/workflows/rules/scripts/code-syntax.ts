@@ -13,8 +13,16 @@ export const codeSyntax: Rule = {
   id: 'code-syntax',
   severity: 'error',
   description: "A Code node's JavaScript does not parse. The node fails.",
+  repair: 'Takes the code out of a Markdown fence.',
   check(workflow, report) {
     for (const { value, kind, snippets } of flowOf(workflow).scripts) {
+      // A fence may parse, as a call of one template literal on another.
+      const inner = kind === 'code' && /^\s*```\w*\r?\n(.*?)\r?\n```\s*$/s.exec(value.value)?.[1]
+      if (inner) {
+        const fix = { message: 'Removed the code fence.', apply: () => value.set(inner) }
+        report(value, 'The code stands in a Markdown fence. Remove it.', { fix })
+        continue
+      }
       const error = kind === 'code' && snippets[0]?.error
       if (!error) continue
       const number = value.value.slice(0, error.at).split('\n').length

@@ -19,5 +19,5 @@ export function missingField(name: string, on: Shape): string {
   const meant = likelyMeant(name, on)
   const hint = meant ? ` Did you mean ${quote(meant)}?` : didYouMean(name, names)
   const where = on.source === undefined ? 'here' : `in the data from ${quote(on.source)}`
-  return `There is no field ${quote(name)} ${where}. It has ${names.length > 0 ? listed(names) : 'no fields'}.${hint}`
+  return `There is no field ${quote(name)} ${where}. It has ${names.length > 0 ? listed(names.map((each) => each || '""')) : 'no fields'}.${hint}`
 }

@@ -1,6 +1,7 @@
 import type { Rule } from '../rule.ts'
 import { codeBraces } from './code-braces.ts'
 import { codeMode } from './code-mode.ts'
+import { codeModule } from './code-module.ts'
 import { codeReturn } from './code-return.ts'
 import { codeSyntax } from './code-syntax.ts'
 import { dateFormat } from './date-format.ts'
@@ -31,6 +32,7 @@ export const scriptRules: Rule[] = [
   codeSyntax,
   codeReturn,
   codeMode,
+  codeModule,
   codeBraces,
   unknownVariable,
   misplacedVariable,

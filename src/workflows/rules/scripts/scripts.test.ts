@@ -40,9 +40,10 @@ testRule('expression-prefix', {
 testRule('expression-braces', {
   valid: { 'a template literal inside braces': reads('={{ `${$json.body.a}` }}'), 'a price': reads('$5 for { it }') },
   invalid: {
-    'no braces': [reads('=$json.body.a'), /not evaluated/],
-    'single braces': [reads('=Hi { $json.body.a }'), /not evaluated/],
-    "JavaScript's own": [reads('Hi ${$json.body.a}'), /starts with "="/],
+    'no braces': [reads('=$json.body.a'), /not evaluated/, reads('={{ $json.body.a }}')],
+    'a sum or a text': [reads('=$json.body.a - $json.body.b'), /not evaluated/],
+    'single braces': [reads('=Hi { $json.body.a }'), /not evaluated/, reads('=Hi {{ $json.body.a }}')],
+    "JavaScript's own": [reads('Hi ${$json.body.a}'), /starts with "="/, reads('=Hi {{ $json.body.a }}')],
   },
 })
 
@@ -61,7 +62,9 @@ testRule('expression-syntax', {
     'an open bracket': [reads('={{ ($json.body.a }}'), /Unexpected token/],
     'an object that ends it early': [reads('={{ {a: {b: 1}} }}'), /write "} }"/],
     nesting: [reads('={{ "a" + {{ $now }} }}'), /do not nest/],
-    'one closing brace': [reads('={{ $now }'), /no closing/],
+    'one closing brace': [reads('={{ $now }'), /no closing/, reads('={{ $now }}')],
+    'a brace too many': [reads('={{ $now } }}'), /Unexpected/],
+    'curly quotes': [reads('={{ $(‘Hook’).item.json }}'), /Unexpected/, reads("={{ $('Hook').item.json }}")],
     'an assignment': [reads('={{ $json.body.a = 1 }}'), warning(/===/)],
   },
 })
@@ -69,6 +72,7 @@ testRule('expression-syntax', {
 testRule('code-syntax', {
   invalid: {
     'a code fence': [runs('```js\nreturn []\n```x'), /./],
+    'a whole fence': [runs('```js\nreturn []\n```'), /fence/, runs('return []')],
     'a redeclaration': [runs('const a = 1\nconst a = 2\nreturn []'), /already been declared on line 2/],
     'an expression in code': [runs('const a = {{ $json.a }}\nreturn []'), /takes no \{\{/],
   },
@@ -91,11 +95,22 @@ testRule('code-return', {
 })
 
 testRule('code-mode', {
-  invalid: { 'all items in each': [runs('return { n: $input.all().length }', each), /needs mode/] },
+  invalid: {
+    'one item of all': [runs('return [$input.item]'), warning(/only the first/)],
+    'all items in each': [runs('return { n: $input.all().length }', each), /needs mode/],
+  },
 })
 
 testRule('code-braces', {
-  invalid: { 'braces in a string': [runs('return { a: "{{ $json.a }}" }'), /does not evaluate/] },
+  invalid: {
+    'braces in a string': [runs('return { a: "{{ $json.a }}" }'), { severity: 'error' }],
+    'a template that is written out': [runs('return { a: "={{ $json.a }}" }'), warning(/does not evaluate/)],
+  },
+})
+
+testRule('code-module', {
+  valid: { crypto: runs("require('crypto'); return []") },
+  invalid: { 'another module': [runs("require('axios'); return []"), warning(/"axios"/)] },
 })
 
 testRule('unknown-variable', {
@@ -110,6 +125,7 @@ testRule('unknown-variable', {
     'a callback in an expression': reads('={{ $json.body.list.map((x, i) => x + i) }}'),
   },
   invalid: {
+    'a missing dollar': [reads('={{ json.body.a }}'), /not defined/, reads('={{ $json.body.a }}')],
     'a misspelt variable': [reads('={{ $jsn.body }}'), /Did you mean "\$json"/],
     'a bare field': [reads('={{ email }}'), /\$json\.email/],
     'a name outside its block': [runs('if (true) { const a = 1 }\nreturn { a }'), /^a is not defined/],
@@ -134,7 +150,17 @@ testRule('unknown-member', {
   },
   invalid: {
     'json of a node': [reads("={{ $('Hook').json.body }}"), /\.item\.json/],
-    'a field outside json': [runs('return $input.all().map((item) => ({ a: item.body }))'), /\.json\.body/],
+    'a field outside json': [
+      runs('return $input.all().map((item) => ({ a: item.body }))'),
+      /\.json\.body/,
+      runs('return $input.all().map((item) => ({ a: item.json.body }))'),
+    ],
+    'an uncalled first': [
+      reads('={{ $input.first.json.body }}'),
+      /not called/,
+      reads('={{ $input.first().json.body }}'),
+    ],
+    'a field outside json in a test': [reads('={{ $input.item.body ? $json.body.a : 1 }}'), warning(/under json/)],
     'json of a list': [reads('={{ $input.all().json }}'), /is a list/],
     'a field of a string': [after(set({ user: '={{ $json.body.user }}' }), '={{ $json.user.name }}'), /is a string/],
     'an uncalled method': [after(set({ a: 'x' }), '={{ $json.a.trim }}'), /Call it/],
@@ -160,7 +186,14 @@ testRule('unknown-method', {
 
 testRule('date-format', {
   valid: { "Luxon's letters": reads('={{ $now.toFormat("yyyy-MM-dd") + $now.toFormat("DDD") }}') },
-  invalid: { "Moment's letters": [reads('={{ $now.format("YYYY-MM-DD") }}'), /"yyyy-MM-dd"/] },
+  invalid: {
+    "Moment's letters": [
+      reads('={{ $now.format("YYYY-MM-DD") }}'),
+      /"yyyy-MM-dd"/,
+      reads('={{ $now.format("yyyy-MM-dd") }}'),
+    ],
+    'them beside others': [reads('={{ $now.format("Do MMM YYYY") }}'), /yyyy/],
+  },
 })
 
 testRule('object-in-text', {
@@ -216,7 +249,17 @@ testRule('unknown-field', {
   },
   invalid: {
     'one that Set dropped': [after(set({ a: 'x' }), '={{ $json.body }}'), /no field "body" in the data from "Make"/],
-    'one inside a dotted name': [after(set({ 'user.name': 'x' }), '={{ $json.user.Name }}'), /Did you mean "name"/],
+    'one inside a dotted name': [
+      after(set({ 'user.name': 'x' }), '={{ $json.user.Name }}'),
+      /Did you mean "name"/,
+      after(set({ 'user.name': 'x' }), '={{ $json.user.name }}'),
+    ],
+    'one with a space': [
+      after(set({ 'First Name': 'x' }), '={{ $json.firstName }}'),
+      /Did you mean/,
+      after(set({ 'First Name': 'x' }), '={{ $json["First Name"] }}'),
+    ],
+    'json twice': [after(node('httpRequest'), '={{ $json.json.a }}'), warning(/already/)],
     'one that Code does not return': [
       after(code('return items.map((i) => ({ json: { a: 1 } }))'), '={{ $json.b }}'),
       /It has a\./,
@@ -250,6 +293,7 @@ testRule('unknown-field', {
 testRule('webhook-field', {
   valid: { 'a read that serves two triggers': reads('={{ $json.body?.id ?? $json.id }}') },
   invalid: {
+    'a part in the wrong case': [reads('={{ $json.Body.a }}'), /Did you mean/, reads('={{ $json.body.a }}')],
     'a field of the body': [
       reads('={{ $json.a }} {{ $json.a }}'),
       /Read body\.a/,
@@ -277,13 +321,20 @@ testRule('field-name', {
   valid: { 'a path into the body': splits('body.list') },
   invalid: {
     'a field of the body': [splits('list'), /"body\.list"/],
-    'a value for a name': [splits('={{ $json.body.list }}'), warning(/Write "body\.list"/)],
+    'a value for a name': [splits('={{ $json.body.list }}'), /Write "body\.list"/, splits('body.list')],
+    'what may hold a name': [splits('={{ $json.body.field }}'), warning(/Write/)],
   },
 })
 
 testRule('implied-field', {
   valid: { 'an agent after a chat': flow({ Chat: node('chatTrigger'), Agent: node('agent') }) },
-  invalid: { 'an agent after a webhook': [flow({ Hook: hook(), Agent: node('agent') }), /reads chatInput/] },
+  invalid: {
+    'an agent after a webhook': [flow({ Hook: hook(), Agent: node('agent') }), /reads chatInput/],
+    'an agent after unknown data': [
+      flow({ Hook: hook(), Get: node('httpRequest'), Agent: node('agent') }),
+      warning(/nothing in this workflow/),
+    ],
+  },
 })
 
 const queries = (query, before = node('noOp')) =>

@@ -1,7 +1,8 @@
 import { variableNames } from '../../script/variables.ts'
 import type { Rule } from '../rule.ts'
-import { didYouMean } from '../suggest.ts'
+import { didYouMean, respelt } from '../suggest.ts'
 import type { Script } from './flow.ts'
+import { mender } from './mend.ts'
 import { isGuarded, usesIn } from './uses.ts'
 
 function advice(name: string, { place }: Script): string | undefined {
@@ -19,7 +20,9 @@ export const unknownVariable: Rule = {
   id: 'unknown-variable',
   severity: 'error',
   description: 'A variable that neither n8n nor the script defines. An expression comes out empty, and Code fails.',
+  repair: "In an expression, respells one of n8n's variables that lacks its `$` or has the wrong letter case.",
   check(workflow, report) {
+    const mend = mender()
     for (const found of usesIn(workflow, (read) => read.unknownVariables)) {
       const { script, use, read, offset } = found
       if (script.kind === 'code' && isGuarded(found) && script.value.value.includes(`typeof ${use.name}`)) continue
@@ -29,7 +32,15 @@ export const unknownVariable: Rule = {
         script.kind === 'expression'
           ? `For a field, write $json.${use.name}; for text, put it in quotes.`
           : 'Declare it.'
-      report(script.value, `${use.name} is not defined. ${hint || fallback}`, { offset })
+      const right = respelt(use.name.replace(/^\$?/, '$'), variableNames(script.place))
+      const edits = found.all.map(({ use: { node }, read }) => {
+        // A bare `{{ input }}` is more likely another template's blank.
+        const isRead = read.members.some((member) => member.node.object === node)
+        const isSure = right && isRead && script.kind === 'expression' && !isGuarded(found)
+        return isSure ? { start: read.at(node.start), end: read.at(node.end), text: right } : undefined
+      })
+      const fix = mend(script, `Respelt ${use.name} as ${right}.`, edits)
+      report(script.value, `${use.name} is not defined. ${hint || fallback}`, { offset, fix })
     }
   },
 }

@@ -1,9 +1,9 @@
-import { applyEdits, type Edit } from '../../script/parse.ts'
 import type { Analysis } from '../analysis.ts'
 import type { Rule } from '../rule.ts'
 import { quote } from '../suggest.ts'
-import { isRequest } from './fields.ts'
-import { flowOf, type Script } from './flow.ts'
+import { isRequest, missingField, respeltField } from './fields.ts'
+import { flowOf } from './flow.ts'
+import { before, mender, renamed } from './mend.ts'
 import { usesIn } from './uses.ts'
 
 /** The part of a request that holds a field, and whether any other could. */
@@ -30,7 +30,7 @@ export const webhookField: Rule = {
   repair:
     'Inserts `body` for a webhook that takes a body and whose query is read nowhere, or `params` for a part of its path.',
   check(workflow, report) {
-    const applied = new Map<Script, Edit[]>()
+    const mend = mender()
     for (const { script, use, offset, all } of usesIn(workflow, (read) =>
       read.unknownFields.filter(({ on }) => isRequest(workflow, on)),
     )) {
@@ -38,18 +38,24 @@ export const webhookField: Rule = {
       // `$json.body.id ?? $json.id` serves two kinds of trigger.
       if (all.every((each) => each.use.guarded && each.read.members.some(({ name }) => /^(body|query)$/.test(name))))
         continue
-      const { part, isSure } = partFor(workflow, use.on.source, use.name)
-      const edits = all.flatMap(({ use: { node }, read }) => {
-        if (node.type !== 'MemberExpression') return []
-        const at = read.at(node.object.end)
-        return { start: at, end: at, text: value.value.startsWith('["', at) ? `["${part}"]` : `.${part}` }
-      })
-      const apply = () => {
-        applied.set(script, [...(applied.get(script) ?? []), ...edits])
-        value.set(applyEdits(value.value, applied.get(script) ?? []))
+      const own = respeltField(use.name, use.on)
+      if (own) {
+        const fix = mend(
+          script,
+          `Respelt ${quote(use.name)} as ${quote(own)}.`,
+          all.map((each) => renamed(own, each)),
+        )
+        report(value, missingField(use.name, use.on), { offset, fix })
+        continue
       }
+      const { part, isSure } = partFor(workflow, use.on.source, use.name)
+      const edits = all.map((each) => {
+        const edit = before(`.${part}`, each)
+        return edit && value.value.startsWith('["', edit.start) ? { ...edit, text: `["${part}"]` } : edit
+      })
+      // `$json.json.id` has a step too many, not one too few.
       const fix =
-        isSure && edits.length === all.length ? { message: `Read ${quote(use.name)} from ${part}.`, apply } : undefined
+        isSure && use.name !== 'json' ? mend(script, `Read ${quote(use.name)} from ${part}.`, edits) : undefined
       report(value, `A webhook puts what the caller sent under ${part}. Read ${part}.${use.name}.`, { offset, fix })
     }
   },
