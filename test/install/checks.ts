@@ -90,8 +90,13 @@ export const checks: Record<string, (installed: Installed) => Promise<void>> = {
       import { Flowjig, validateWorkflow } from 'flowjig'
       const jig = new Flowjig({ n8nBaseUrl: 'https://n8n.example.com' })
       export const id: string | null = (await jig.build('…', { dryRun: true })).workflowId
+      export const runId: string | undefined = (await jig.macros.run({ id: 'a', input: {} })).runId
       // @ts-expect-error
-      new Flowjig({ n8nBaseUrl: 1 })
+      new Flowjig({ n8nUrl: '' })
+      // @ts-expect-error
+      await jig.call('workflow_lst')
+      // @ts-expect-error
+      await jig.call('workflow_activate', { id: 1 })
       // @ts-expect-error
       export const name: number = (await jig.skills.search({ query: '…' })).skills[0].name
       // @ts-expect-error

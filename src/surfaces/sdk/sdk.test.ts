@@ -1,11 +1,6 @@
-import { execFile } from 'node:child_process'
-import { symlinkSync } from 'node:fs'
-import { join } from 'node:path'
-import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { folder } from '../../../test/harness.ts'
 import { realN8n } from '../../../test/n8n.ts'
-import { packageFolder } from '../../platform/package.ts'
 import {
   ApiError,
   Flowjig,
@@ -95,31 +90,4 @@ test('throws errors of its own classes', async () => {
   )
   await jig.close()
   await expect(jig.list()).rejects.toThrow(/closed/)
-})
-
-test('its published types know each operation and setting', async () => {
-  const project = folder({
-    'package.json': '{"type": "module"}',
-    'node_modules/.keep': '',
-    'main.ts': `
-      import { Flowjig } from 'flowjig'
-      const jig = new Flowjig({ n8nBaseUrl: 'http://localhost:5678', skillDirs: ['skills'] })
-      const attempts: number = (await jig.build('a thing', { dryRun: true })).generationAttempts
-      const runId: string | undefined = (await jig.macros.run({ id: 'a', input: {} })).runId
-      const score: number | undefined = (await jig.skills.search({ query: 'tests' })).skills[0]?.score
-      // @ts-expect-error
-      await jig.call('workflow_lst')
-      // @ts-expect-error
-      await jig.call('workflow_activate', { id: 1 })
-      // @ts-expect-error
-      new Flowjig({ n8nUrl: '' })
-      export { attempts, runId, score }`,
-  })
-  symlinkSync(packageFolder, join(project, 'node_modules/flowjig'), 'junction')
-  const tsc = join(packageFolder, 'node_modules/typescript/bin/tsc')
-  const flags = '--noEmit --strict --skipLibCheck --module nodenext --target es2022 main.ts'.split(' ')
-  const { stdout } = await promisify(execFile)(process.execPath, [tsc, ...flags], { cwd: project }).catch(
-    (error) => error,
-  )
-  expect(stdout).toBe('')
 })
