@@ -31,7 +31,7 @@ async function overhead() {
   await Promise.all([flowjig.client.close(), direct.client.close()])
 }
 
-/** The heap is read after a collection, five times a second, in a second run. */
+/** The heap is read after a collection, up to five times a second, in a second run. */
 async function iterations() {
   setFlagsFromString('--expose-gc')
   const collect: () => void = runInNewContext('gc')
@@ -46,9 +46,12 @@ async function iterations() {
   for (const n of process.argv.includes('--long') ? [1000, 10_000, 100_000] : [1000, 10_000]) {
     const ms = await timed(() => run(n))
     const heaps: number[] = []
+    let readAt = 0
     await run(n, () => {
+      if (performance.now() - readAt < 200) return
       collect()
       heaps.push(process.memoryUsage().heapUsed / 2 ** 20)
+      readAt = performance.now()
     })
     const heap = `heap ${heaps[0]?.toFixed(1)} MB at the start and at most ${Math.max(...heaps).toFixed(1)} MB`
     console.log(`${n} iterations: ${ms.toFixed(0)} ms, ${(ms / n).toFixed(3)} ms each, ${heap}`)

@@ -23,7 +23,7 @@ async function serve(program: string, argsFor: (port: number) => string[]) {
     child.kill('SIGKILL')
     await once(child, 'exit')
   }
-  return { address: `${host}:${port}`, stop }
+  return { address: `${host}:${port}`, pid: child.pid, stop }
 }
 
 /** Temporal's dev server, in memory. It is ready once its namespace answers. */
@@ -62,5 +62,5 @@ export async function workerProcess(cliPath: string, home: string) {
     child.kill(signal)
     await exited
   }
-  return { end }
+  return { pid: child.pid, end }
 }
