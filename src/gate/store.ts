@@ -80,7 +80,11 @@ export function change<T>(scope: Scope, work: () => T): T {
   return scope.use(gateTables).transaction(() => {
     const result = work()
     const [path, latch] = [latchPath(scope.use(folders).data), JSON.stringify(latchOf(scope))]
-    if (!existsSync(path) || readFileSync(path, 'utf8') !== latch) writeFile(path, latch, { mode: 0o600 })
+    const before = existsSync(path) ? readFileSync(path, 'utf8') : ''
+    if (Number(/^\{"version":(\d+)/.exec(before)?.[1]) > latchVersion) {
+      throw new FlowjigError('invalid', `${path} was written by a newer Flowjig. Upgrade Flowjig to use it.`)
+    }
+    if (before !== latch) writeFile(path, latch, { mode: 0o600 })
     return result
   })
 }

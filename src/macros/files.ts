@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { existsSync, rmSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join, parse } from 'node:path'
 import { FlowjigError, messageOf } from '../core/errors.ts'
 import { type Scope, service } from '../core/services.ts'
@@ -113,10 +113,12 @@ class MacroFiles {
     return join(this.folder, '.versions', id)
   }
 
-  /** Copies a file into its history, under a number that no other version has. */
-  #keep({ id, macro, text }: MacroFile): number {
+  /** Copies a file's bytes, readable or not, into its history, under a number that no other version has. */
+  #keep({ id, macro, path, newer }: MacroFile): number {
+    if (newer)
+      throw new FlowjigError('invalid', `${path} was written by a newer Flowjig. Upgrade Flowjig to change it.`)
     const version = Math.max(macro?.version ?? 1, Math.max(0, ...this.earlierVersions(id)) + 1)
-    writeFile(join(this.#history(id), `${version}.yaml`), text)
+    writeFile(join(this.#history(id), `${version}.yaml`), readFileSync(path))
     return version
   }
 

@@ -9,6 +9,8 @@ import { isRecord } from './values/syntax.ts'
 export interface Reading {
   /** Missing where the text is no macro at all. */
   macro?: Macro
+  /** It is in a later format than this Flowjig knows. */
+  newer?: true
   issues: Issue[]
   lineOf(path: Issue['path']): number | undefined
 }
@@ -21,7 +23,7 @@ const refused = (message: string, line?: number): Reading => ({
 function readValue(value: unknown, lineOf: Reading['lineOf']): Reading {
   if (!isRecord(value)) return refused('A macro is a map with "steps".')
   if (Number(value.format) > formatVersion)
-    return refused('It was written by a newer Flowjig. Upgrade Flowjig to use it.')
+    return { ...refused('It was written by a newer Flowjig. Upgrade Flowjig to use it.'), newer: true }
   const parsed = macroSchema.safeParse(value)
   const issues = (parsed.error?.issues ?? []).map(({ path, message }): Issue => {
     const at = path as (string | number)[]

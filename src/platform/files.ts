@@ -56,7 +56,8 @@ const besides = (path: string) => join(dirname(path), `.${basename(path)}.${rand
 
 /**
  * Replaces a file all at once, so that a kill or a full disk leaves the old one whole. A link is followed, and the
- * file keeps its mode and owner. The write-file-atomic package will not do: on a full disk it puts a cut-off file in place.
+ * file keeps its mode and owner. The write-file-atomic package will not do: it takes the short write of a full disk
+ * for a whole one.
  */
 export function writeFile(path: string, data: string | Buffer, options?: { mode: number }): void {
   let temporary: string | undefined
@@ -80,16 +81,24 @@ export function writeFile(path: string, data: string | Buffer, options?: { mode:
   }
 }
 
-/** Writes an export, piece by piece, for its owner alone. It replaces no file, and appears whole or not at all. */
-export async function writeNewFile(path: string, pieces: Iterable<string> | AsyncIterable<string>): Promise<void> {
-  if (fs.existsSync(path)) throw new FlowjigError('conflict', `${path} already exists. Name a new file.`)
+type Pieces = Iterable<string> | AsyncIterable<string>
+
+/** Writes a file that appears whole or not at all, and lets other work go on meanwhile. */
+export async function writeFileAsync(path: string, pieces: Pieces, mode: number): Promise<void> {
   const temporary = besides(path)
   try {
-    fs.mkdirSync(dirname(path), { recursive: true })
-    await fs.promises.writeFile(temporary, pieces, { mode: 0o600 })
-    fs.renameSync(temporary, path)
+    await fs.promises.mkdir(dirname(path), { recursive: true })
+    await fs.promises.writeFile(temporary, pieces, { mode, flush: true })
+    await fs.promises.chmod(temporary, mode).catch(() => {})
+    await fs.promises.rename(temporary, path)
   } catch (cause) {
     if (fs.existsSync(temporary)) fs.rmSync(temporary)
     throw diskError(path, 'written', cause)
   }
+}
+
+/** Writes an export, for its owner alone. It replaces no file. */
+export async function writeNewFile(path: string, pieces: Pieces): Promise<void> {
+  if (fs.existsSync(path)) throw new FlowjigError('conflict', `${path} already exists. Name a new file.`)
+  await writeFileAsync(path, pieces, 0o600)
 }

@@ -1,5 +1,16 @@
-import { appendFileSync, closeSync, mkdirSync, openSync, readSync, rmSync, statSync } from 'node:fs'
+import {
+  appendFileSync,
+  closeSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  rmSync,
+  statSync,
+  truncateSync,
+} from 'node:fs'
 import { dirname } from 'node:path'
+import { diskError } from '../../platform/disk.ts'
 
 export interface Logged {
   key: string
@@ -15,15 +26,23 @@ export interface Logged {
  * append outlives a killed process just as a commit does. Fields are JSON or keys, so hold no tab or line break.
  */
 export class StepLog {
+  readonly #path: string
   readonly #file: number
 
   constructor(path: string) {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    this.#path = path
     this.#file = openSync(path, 'a', 0o600)
   }
 
   append({ key, began, shown, secret }: Logged): void {
-    appendFileSync(this.#file, `${key}\t${began}\t${+secret}\t${shown}\n`)
+    try {
+      appendFileSync(this.#file, `${key}\t${began}\t${+secret}\t${shown}\n`)
+    } catch (cause) {
+      // A full disk takes a part of the line, and the next line must not be joined to it.
+      truncateSync(this.#path, readFileSync(this.#path).lastIndexOf('\n') + 1)
+      throw diskError(this.#path, 'written', cause)
+    }
   }
 
   close(): void {

@@ -1,9 +1,9 @@
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { readdir, readFile, rm } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
 import { AwsClient } from 'aws4fetch'
-import writeFileAtomic from 'write-file-atomic'
 import { FlowjigError, GuardError, messageOf } from '../../core/errors.ts'
 import type { Scope } from '../../core/services.ts'
+import { writeFileAsync } from '../../platform/files.ts'
 import { temporalSettings } from '../settings.ts'
 
 /** Text by name, where a read sees every write that has ended. Names are letters, digits, `-` and `/`. */
@@ -22,11 +22,7 @@ function unlessMissing(error: NodeJS.ErrnoException): undefined {
 
 const inFolder = (root: string): Blobs => ({
   get: (name) => readFile(join(root, name), 'utf8').catch(unlessMissing),
-  // Not the usual writeFile, which would hold up every other run while it waits for the disk.
-  async put(name, text) {
-    await mkdir(dirname(join(root, name)), { recursive: true })
-    await writeFileAtomic(join(root, name), text, { mode: 0o660 })
-  },
+  put: (name, text) => writeFileAsync(join(root, name), text, 0o660),
   // A name with a dot is a write that has not ended.
   list: async (folder) =>
     ((await readdir(join(root, folder)).catch(unlessMissing)) ?? []).filter((name) => !name.includes('.')).sort(),

@@ -16,7 +16,7 @@ export interface Compiled {
 }
 
 const linkKeys = ['links', 'flow', 'edges', 'connections']
-const otherKeys = ['name', 'description', 'settings', 'nodes', 'notes', 'pinData']
+const otherKeys = ['format', 'name', 'description', 'settings', 'nodes', 'notes', 'pinData']
 
 export const linkId = ({ from, output, to, input, type }: Link): string =>
   JSON.stringify([from, output, to, input, type])

@@ -1,3 +1,4 @@
+import { FlowjigError } from '../../core/errors.ts'
 import type { Scope } from '../../core/services.ts'
 import { loadCatalog } from '../catalog/load.ts'
 import { type Compiled, compileDraft } from './compile.ts'
@@ -7,6 +8,9 @@ import { type Origin, type Path, positionsIn, spanAt } from './spots.ts'
 import { isFields, untagged } from './values.ts'
 import { writeDraft } from './write.ts'
 import { parseYaml } from './yaml.ts'
+
+/** What a draft without `format` is in. */
+const formatVersion = 1
 
 /** n8n's JSON with a trailing comma, or saved as YAML. */
 const isLooseJson = (value: unknown) => isFields(value) && Array.isArray(value.nodes) && isFields(value.connections)
@@ -48,6 +52,9 @@ export async function draftSource(scope: Scope, value: unknown, given: Given): P
       : [{ message: 'This is neither a draft nor an n8n workflow: it has no "nodes".' }]
     const empty = jsonSource({ name: '', nodes: [], connections: {} }, { span })
     return { ...empty, form: 'draft', file, text, problems, unreadable: true, rewrite: async () => text ?? '' }
+  }
+  if (Number(written.format) > formatVersion) {
+    throw new FlowjigError('invalid', 'The draft was written for a newer Flowjig. Upgrade Flowjig to use it.')
   }
   if (isLooseJson(written)) return { ...jsonSource(untagged(written), given, parsed?.root), problems: syntax }
 
