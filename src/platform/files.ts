@@ -3,6 +3,7 @@ import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { FlowjigError } from '../core/errors.ts'
 import { diskError } from './disk.ts'
+import { withoutFence } from './fence.ts'
 import { readJson } from './json.ts'
 import { maxFileBytes } from './limits.ts'
 
@@ -44,10 +45,6 @@ export function readText(path: string): string {
   if (text === undefined) throw new FlowjigError('not-found', `There is no file ${path}.`)
   return text
 }
-
-/** A text without the code fence that it was pasted in, if any. Its lines keep their numbers. */
-export const withoutFence = (text: string): string =>
-  /^\uFEFF?\s*```[\w-]*(\r?\n.*\n)```\s*$/s.exec(text)?.[1] ?? text.replace(/^\uFEFF/, '')
 
 /** `source` says where the text came from, for the message. */
 export const parseJson = (text: string, source: string): unknown => readJson(withoutFence(text), source)

@@ -1,6 +1,6 @@
 import { Composer, type Document, isScalar, Lexer, LineCounter, Parser, visit, YAMLParseError } from 'yaml'
 import { FlowjigError, messageOf } from '../core/errors.ts'
-import { withoutFence } from './files.ts'
+import { withoutFence } from './fence.ts'
 import { checkExtent, maxDepth, tooDeep } from './limits.ts'
 
 const maxLength = 4 * 2 ** 20

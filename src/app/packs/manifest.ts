@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { FlowjigError } from '../../core/errors.ts'
-import { withoutFence } from '../../platform/files.ts'
+import { withoutFence } from '../../platform/fence.ts'
 import { readYaml } from '../../platform/yaml.ts'
 import { jsonIn } from '../../workflows/n8n/json.ts'
 import { packName } from './shapes.ts'

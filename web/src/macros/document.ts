@@ -1,7 +1,8 @@
 import { Document, isCollection, isScalar, isSeq, parseDocument, visit, type YAMLSeq } from 'yaml'
 import { isLoop, type Macro, type Step } from '../../../src/macros/format.ts'
 import { needsOf, type Outline, outlineOf, type Placed, placeSteps } from '../../../src/macros/outline.ts'
-import { readMacro, withoutFence, yamlStyle } from '../../../src/macros/read.ts'
+import { readMacro, yamlStyle } from '../../../src/macros/read.ts'
+import { withoutFence } from '../../../src/platform/fence.ts'
 
 export type Path = Placed['path']
 
