@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
-import { bundled, cold, learned } from './skills/accuracy.ts'
+import { bundled, cold, declined, learned } from './skills/accuracy.ts'
 import { longRequests, requestsIn, toolE } from './skills/sets.ts'
 import { speed } from './skills/speed.ts'
 
@@ -16,11 +16,16 @@ const scratch = mkdtempSync(join(tmpdir(), 'flowjig-bench-'))
 try {
   if (part === 'toole' && first) {
     await cold(scratch, toolE(first), kilo)
+    await declined(
+      scratch,
+      toolE(first).requests.filter(({ heldOut }) => heldOut),
+    )
     await learned(scratch, toolE(first))
   } else if (part === 'long' && first && second) {
     await cold(scratch, longRequests(first, second, libraries), kilo)
   } else if (part === 'bundled') {
     await bundled(scratch, requestsIn(first ?? coding))
+    await declined(scratch, requestsIn(first ?? coding))
   } else if (part === 'speed' && first && second) {
     const { skills, requests } = longRequests(first, second, libraries)
     const tasks = requests.map(({ query }) => query)

@@ -91,3 +91,12 @@ export async function bundled(scratch: string, requests: Request[]): Promise<voi
   await jig.close()
   console.log(`Right skill first: ${requests.length - misses} of ${requests.length}`)
 }
+
+/** How often a route says that no bundled skill fits. */
+export async function declined(scratch: string, requests: Request[]): Promise<void> {
+  const jig = flowjig(scratch, [], ['bundled'])
+  let count = 0
+  for (const { query } of requests) if (!(await jig.fits(query))) count++
+  await jig.close()
+  console.log(`Told that no bundled skill fits: ${count} of ${requests.length}`)
+}

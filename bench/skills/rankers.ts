@@ -29,6 +29,7 @@ export function flowjig(scratch: string, skillDirs: string[], skillSources: 'bun
   const jig = new Flowjig({ home: mkdtempSync(join(scratch, 'home-')), cache: scratch, skillDirs, skillSources })
   return {
     choose: async (query: string) => (await jig.skills.search({ query })).skills[0]?.name,
+    fits: async (query: string) => (await jig.skills.route({ query })).fits,
     confirm: (query: string, name: string) => jig.skills.confirm({ query, name }),
     close: () => jig.close(),
   }

@@ -18,7 +18,10 @@ const fault = cue(
   "bugs?|debug\\w*|fix|broken?|crash\\w*|fail(?:s|ed|ing)|(?:an|this|the|\\w+)error(?! (?:handling|messages?))|throws?|hangs?|flaky|leak(?:s|ing)?|regress\\w+|wrong|stopped working|(?:not|n't) work\\w*|traceback|outage|is down",
   '报错|调试|崩溃|失败|排查|修复|故障|异常|不工作',
 )
-const review = cue('review|audit|critique|look over|proofread|sanity.check', '审查|评审|审计|审核')
+const review = cue(
+  '(?<!the )(?:review|audit)(?! (?:comments?|feedback|logs?|logging|trail|page|form)\\b)|critique|look over|proofread|sanity.check',
+  '审查|评审|审计|审核',
+)
 const plan = cue(
   'brainstorm\\w*|(?:a|the|implementation) plan|^plan|roadmap|trade-?offs?|pros and cons|should (?:we|i)|break .{0,30} down|ideas?',
   '计划|规划|头脑风暴|方案|选型',
@@ -43,12 +46,23 @@ export function modeByWording(query: string): Mode | undefined {
   return ordered ? 'build' : undefined
 }
 
+/** The kinds of skill that a request so worded is seldom for, however many words they share. */
+const unlikely: Partial<Record<Mode, Mode[]>> = {
+  review: ['chore'],
+  debug: ['build', 'write'],
+  build: ['write', 'chore', 'review'],
+}
+
+export const isAtOdds = (worded?: Mode, bySkill?: Mode): boolean =>
+  !!worded && !!bySkill && !!unlikely[worded]?.includes(bySkill)
+
 /** The skill that fits knows the kind of task better than a cue does, unless the wording plainly says otherwise. */
 export function modeOf(query: string, bySkill?: Mode): Mode {
   const worded = modeByWording(query)
-  if (!bySkill || worded === 'chore') return worded ?? 'build'
+  if (!bySkill || worded === 'chore' || (worded === 'review' && bySkill !== 'chore')) return worded ?? 'build'
   if (worded === 'explain')
     return ['debug', 'review', 'plan'].includes(bySkill) && !/^\W*explain/i.test(query) ? bySkill : worded
+  if (worded === 'build' && bySkill === 'debug' && isForSomethingNew(query)) return worded
   return ['explain', 'review'].includes(bySkill) && order.test(query.slice(0, 24)) ? (worded ?? 'build') : bySkill
 }
 

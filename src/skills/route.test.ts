@@ -15,6 +15,10 @@ test('each kind of request gets its mode and its skills in order', async () => {
     ['The heap grows until the process is killed', 'debug', ['memory-leaks', 'verification']],
     ['帮我排查内存泄漏', 'debug', ['memory-leaks', 'verification']],
     ['Look at PR 482 and say if you would approve it', 'review', ['code-review']],
+    ['Review my last commit', 'review', ['code-review', 'commits-and-pull-requests']],
+    ['Address the review comments on my PR', 'chore', ['commits-and-pull-requests', 'code-review']],
+    ['Fix the failing test', 'debug', ['debugging', 'flaky-tests', 'verification']],
+    ['When is the new album release', 'explain', []],
     ['Explain how this repository is organised', 'explain', ['codebase-tour']],
     ['Make ten slides for the board', 'write', ['slides']],
     ['Copy these six images into assets/.', 'chore', []],
@@ -23,6 +27,13 @@ test('each kind of request gets its mode and its skills in order', async () => {
     expect([query, route.mode, path(route), route.first]).toEqual([query, mode, skills, skills[0]])
   }
 })
+
+test.each(['Add a review form to the product page', 'Add paging to the orders list'])(
+  '“%s” is building',
+  async (query) => {
+    expect((await bundled().invoke('skill_route', { query })).mode).toBe('build')
+  },
+)
 
 test('it says so when nothing fits', async () => {
   const route = await bundled().invoke('skill_route', { query: 'bake a sourdough loaf' })

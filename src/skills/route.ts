@@ -4,15 +4,19 @@ import { termOf, wordsOf } from '../platform/search/terms.ts'
 import { conflict, termSet } from './conflicts.ts'
 import { installedSkills } from './library.ts'
 import { mentions } from './mentions.ts'
-import { isForSomethingNew, isSpecified, modeByWording, modeOf } from './modes.ts'
+import { isAtOdds, isForSomethingNew, isSpecified, modeByWording, modeOf } from './modes.ts'
 import type { Mode, Route, Step } from './schemas.ts'
-import { type Match, searchSkills } from './search.ts'
+import { type Match, rounded, searchSkills } from './search.ts'
 import type { Skill } from './shelf.ts'
 import { unlessUnavailable } from './store.ts'
 import { record } from './trail.ts'
 
 /** Below this score a match is mostly stray words. */
 const leastFit = 0.3
+/** Each bundled skill has so many examples that one stray word, such as "race" or "branch", scores more. */
+const leastBundledFit = 0.4
+/** What is left of the score of a skill for another kind of task than the request asks for. */
+const atOddsShare = 0.75
 /** A further skill is worth its tokens only where it scores this share of the best. */
 const supportShare = 0.8
 const mostMatched = 3
@@ -47,6 +51,13 @@ function methodsFor(mode: Mode, query: string, main?: Skill): Method[] {
   return methods[mode] ?? []
 }
 
+async function candidates(context: Context, query: string, worded?: Mode): Promise<Match[]> {
+  return (await searchSkills(context, query, 8))
+    .filter(({ skill }) => !skill.manual)
+    .map(({ skill, score }) => ({ skill, score: isAtOdds(worded, skill.mode) ? rounded(score * atOddsShare) : score }))
+    .sort((a, b) => b.score - a.score)
+}
+
 function reasonFor({ skill }: Match, query: string): string {
   const its = termSet(`${skill.name} ${skill.description}`)
   const words = [...new Set(wordsOf(query))].filter((word) => its.has(termOf(word)))
@@ -62,8 +73,8 @@ function summary({ mode, skills }: Pick<Route, 'mode' | 'skills'>, best: string 
 export async function routeRequest(context: Context, request: string): Promise<Route> {
   const installed = await installedSkills(context)
   const { rest: query, named, refused, missing } = mentions(request, installed)
-  const matches = (await searchSkills(context, query, 8)).filter(({ skill }) => !skill.manual)
   const worded = modeByWording(query)
+  const matches = await candidates(context, query, worded)
   const chosen = new Map<Skill, Step>()
   const penalties: Route['penalties'] = []
 
@@ -84,7 +95,8 @@ export async function routeRequest(context: Context, request: string): Promise<R
   for (const match of matches) {
     const { skill, score } = match
     // The bundled skills are for real work, but a project may well have one for its own chores.
-    if (score < least || chosen.size >= mostMatched || (worded === 'chore' && skill.source === 'bundled')) continue
+    if (skill.source === 'bundled' && (worded === 'chore' || score < leastBundledFit)) continue
+    if (score < least || chosen.size >= mostMatched) continue
     offer(skill, { role: roleOf(skill), score, why: reasonFor(match, query) })
     if (chosen.size > 0) least = Math.max(least, supportShare * score)
   }

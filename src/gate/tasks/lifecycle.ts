@@ -50,7 +50,6 @@ export async function start(context: Context, project: string, asked: string): P
   const request = redactText(visible(asked))
   const { mode, skills } = await context.invoke(skillRoute, { query: request }, { roots: async () => [project] })
   const size = sizes[mode] ?? (isSpecified(request) ? 'specified' : 'open')
-  const routed = size === 'chore' ? [] : skills
   const now = Date.now()
   const task: Task = {
     id: `t${randomBytes(4).toString('hex')}`,
@@ -59,8 +58,8 @@ export async function start(context: Context, project: string, asked: string): P
     size,
     mode,
     skills: {
-      prepare: routed.filter(({ role }) => role === 'prepare').map(({ name }) => name),
-      work: routed.filter(({ role }) => role !== 'prepare').map(({ name }) => name),
+      prepare: skills.filter(({ role }) => role === 'prepare').map(({ name }) => name),
+      work: skills.filter(({ role }) => role !== 'prepare').map(({ name }) => name),
     },
     verificationGate: verificationFor(project),
     memories: size === 'question' ? offered(context, project, request) : [],

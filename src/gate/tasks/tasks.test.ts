@@ -229,3 +229,10 @@ describe('on the command line', () => {
     expect((await status(id)).state).toBe(state)
   })
 })
+
+test('a chore keeps the skill that is made for it, and a project without checks is asked for commands', async () => {
+  const { invoke } = app({ skillSources: [], skillDirs: [folder(skill('sort-keys', 'Sort the translation keys'))] })
+  const start = (request) => invoke('gate_start', { request, project: folder() })
+  expect(await start('Sort the translation keys')).toMatchObject({ size: 'chore', finalWorkflow: ['sort-keys'] })
+  expect((await start('Add a login page')).nextAction).toContain('has no checks')
+})

@@ -15,6 +15,11 @@ function planningAdvice({ id, size, plan, skills }: Task): string {
     : `${load}Read the code, ask only what the request leaves open, then give gate_plan the steps.`
 }
 
+const checkAdvice = ({ plan, size, verificationGate }: Task): string =>
+  plan || size === 'chore' || verificationGate.commands.length > 0
+    ? ''
+    : ' The project has no checks, so give it commands that would fail if the work were wrong.'
+
 function workingAdvice(task: Task, stale: string[]): string {
   const load = task.skills.work[0] ? `Load the skill ${task.skills.work[0]} with skill_get. ` : ''
   if (!task.plan)
@@ -27,7 +32,7 @@ function workingAdvice(task: Task, stale: string[]): string {
 }
 
 const advice: Record<TaskView['state'], (task: Task, stale: string[]) => string> = {
-  brainstorming_required: planningAdvice,
+  brainstorming_required: (task) => planningAdvice(task) + checkAdvice(task),
   awaiting_memory_confirmation: () =>
     'Call memory_confirm, accepting the memories that apply here and rejecting the rest.',
   ready: workingAdvice,
