@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { findSecrets, isPlaceholder, isSecretKey, redact, redactText } from './secrets.ts'
+import { findSecrets, isPlaceholder, isSecretKey, redact, redactEchoes, redactText } from './secrets.ts'
 
 // Built from parts, so that no scanner takes this file for a leak.
 const random = 'Zq4Xv8Lm2Np6Rt0Wy3Bd7Fh1Jk5Cs9Ga'.repeat(2)
@@ -48,6 +48,14 @@ test('redacts JSON by key, by label and by form, and leaves the argument alone',
     n: 1,
   })
   expect(value.password).toBe('x')
+})
+
+test('hides a secret where it is repeated under a harmless key', () => {
+  const source = { password: 'open(sesame)', pin: { token: 'abc' } }
+  expect(redactEchoes({ note: 'say open(sesame)', short: 'abc' }, source)).toEqual({
+    note: 'say [redacted]',
+    short: 'abc',
+  })
 })
 
 test('redacting twice changes nothing more', () => {

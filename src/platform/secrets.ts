@@ -122,3 +122,31 @@ function copy(value: unknown, secret: boolean, depth: number): unknown {
 
 /** A copy of a JSON value without the secrets that their key or form gives away, nor anything over 200 levels deep. */
 export const redact = <T>(value: T): T => copy(value, false, 0) as T
+
+/** A shorter one would also be found in ordinary text. */
+const shortestEcho = 8
+const mostEchoes = 500
+
+function collect(value: unknown, shown: unknown, found: Set<string>): void {
+  if (typeof value === 'object' && value !== null && typeof shown === 'object') {
+    for (const [key, item] of Object.entries(value)) collect(item, Object(shown)[key], found)
+  } else if (typeof value === 'string' && value !== shown) {
+    const secrets = findSecrets(value).map(({ start, end }) => value.slice(start, end))
+    for (const secret of shown === redacted && secrets.length === 0 ? [value] : secrets) {
+      if (secret.length >= shortestEcho && found.size < mostEchoes && !isPlaceholder(secret)) found.add(secret)
+    }
+  }
+}
+
+/** Hides each secret of `source` wherever `value` repeats it, as under a key that would not give it away. */
+export function redactEchoes<T>(value: T, source: unknown = value): T {
+  const found = new Set<string>()
+  collect(source, redact(source), found)
+  if (found.size === 0) return value
+  const forms = [...found].flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
+  const escaped = forms.sort((a, b) => b.length - a.length).map((form) => form.replace(/[^\w\s]/g, '\\$&'))
+  const echo = new RegExp(escaped.join('|'), 'g')
+  return JSON.parse(JSON.stringify(value), (_, item) =>
+    typeof item === 'string' ? item.replace(echo, redacted) : item,
+  )
+}

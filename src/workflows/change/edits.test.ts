@@ -107,6 +107,20 @@ test('a trigger that a new draft renames keeps its webhook id', () => {
   expect(merged.nodes.slice(1)).toEqual(stored().nodes.slice(1))
 })
 
+test('a node of the same type under a new name gets the credential only if it sends to the same address', () => {
+  const calls = (name, url, more = '') =>
+    compile(`nodes:\n  ${name}: {httpRequest: {url: "${url}", genericAuthType: httpHeaderAuth}${more}}`)
+  const old = calls('Crm', 'https://crm.example.com', ', credential: Key')
+  const keysOf = (next) => mergeWorkflow(old, next, catalog).nodes[0].credentials
+  expect(keysOf(calls('Renamed', 'https://crm.example.com'))).toEqual({ httpHeaderAuth: { name: 'Key' } })
+  expect(keysOf(calls('Other', 'https://other.example.com'))).toBeUndefined()
+})
+
+test('a literal with braces is set as text', () => {
+  const [{ parameters }] = compile('nodes:\n  A: {set: {assignments: {a: !literal "{{ 1 }}"}}}').nodes
+  expect(parameters.assignments.assignments).toMatchObject([{ value: '{{ 1 }}', type: 'string' }])
+})
+
 test('a rename reaches expressions, Code, SQL and Python, and leaves mere mentions', () => {
   const parameters = {
     deep: [{ text: `=$('A') {{ $('A').item }} {{ $node.A.json }} {{ "$('A')" }}` }],

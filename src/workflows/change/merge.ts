@@ -4,6 +4,7 @@ import { nodeSettings } from '../draft/node.ts'
 import { isNote } from '../draft/notes.ts'
 import { expandParameters, shortenParameters } from '../draft/parameters.ts'
 import { type Fields, isFields, pickFields } from '../draft/values.ts'
+import { addressesOf } from '../n8n/credentials.ts'
 import type { Workflow, WorkflowNode } from '../workflow.ts'
 
 /** `next`, with all that `stored` has and a draft does not show: wherever `next` is still `base`, `stored` stays. */
@@ -82,6 +83,14 @@ function pairUp(stored: WorkflowNode[], next: WorkflowNode[]): Map<WorkflowNode,
   return pairs
 }
 
+/** A node that shares only its type with the old one may be another altogether, and must not send its key elsewhere. */
+function inherited(old: WorkflowNode, next: WorkflowNode): WorkflowNode {
+  const isSame = old.name === next.name || (old.id && old.id === next.id)
+  if (isSame || isDeepStrictEqual(addressesOf(old.parameters), addressesOf(next.parameters))) return old
+  const { credentials: _, ...rest } = old
+  return rest
+}
+
 /** A whole new text of a workflow over the stored one. Its new nodes have no id. */
 export function mergeWorkflow<W extends Workflow>(
   stored: W,
@@ -93,7 +102,7 @@ export function mergeWorkflow<W extends Workflow>(
   const nodes = given.map((node): WorkflowNode => {
     const old = pairs.get(node)
     const { id: _, ...fresh } = node
-    return old ? replaceNode(old, node, catalog) : { ...fresh, position: fresh.position ?? [0, 0] }
+    return old ? replaceNode(inherited(old, node), node, catalog) : { ...fresh, position: fresh.position ?? [0, 0] }
   })
   const names = new Set(nodes.map(({ name }) => name))
   const notes = next.nodes.some(isNote) ? [] : stored.nodes.filter((node) => isNote(node) && !names.has(node.name))

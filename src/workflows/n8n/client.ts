@@ -26,7 +26,10 @@ function rootOf(typed: string): string {
   if (!url?.protocol.startsWith('http')) {
     throw new GuardError('The address of n8n is not a URL. Set N8N_BASE_URL to one like https://n8n.example.com.')
   }
-  return url.origin + url.pathname.replace(/\/(api\/v1|home\/\w+|workflow\/\w+|settings\/api)(\/.*)?$|\/+$/, '')
+  return (
+    url.origin +
+    url.pathname.replace(/\/(api\/v1|home\/\w+|projects\/\w+|workflow\/\w+|settings\/api)(\/.*)?$|\/+$/, '')
+  )
 }
 
 function pauseSeconds(response: Response | undefined, attempt: number): number {

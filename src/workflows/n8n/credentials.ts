@@ -38,19 +38,21 @@ export async function listCredentials(n8n: N8n): Promise<{ credentials: Credenti
 const generic = /^(http\w+Auth|oAuth[12]Api|jwtAuth)$/
 const addressKey = /^(?!cachedResult).*(url|uri|endpoint|host|domain|server)/i
 
-const namesAddress = (value: unknown): boolean =>
-  Array.isArray(value)
-    ? value.some(namesAddress)
-    : isRecord(value) &&
-      Object.entries(value).some(([key, each]) => (each && addressKey.test(key)) || namesAddress(each))
+/** The values, at any depth of a node's parameters, that may say where it sends. */
+export const addressesOf = (value: unknown): unknown[] =>
+  Object.entries(isRecord(value) || Array.isArray(value) ? value : {}).flatMap(([key, each]) =>
+    each && addressKey.test(key) ? [each] : addressesOf(each),
+  )
 
-const choosesAddress = ({ type, parameters }: WorkflowNode) => /httpRequest/i.test(type) || namesAddress(parameters)
+const choosesAddress = ({ type, parameters }: WorkflowNode) =>
+  /httpRequest/i.test(type) || addressesOf(parameters).length > 0
 
 /** The credential that a node gets, or what the user must do. */
 function choose(node: WorkflowNode, type: string, wanted: Reference, ofType: Credential[], all: boolean) {
   const named = ofType.filter(({ name }) => name === wanted.name)
-  // The name comes first: an export's id may be that of another credential here.
-  const known = named.length === 1 ? named[0] : ofType.find(({ id }) => id === wanted.id)
+  // The name comes first. Old releases count their ids up from 1, so an export's may be another credential's here.
+  const isForeign = all && wanted.name && /^\d+$/.test(wanted.id ?? '')
+  const known = named.length === 1 ? named[0] : ofType.find(({ id }) => id === wanted.id && !isForeign)
   if (known || (wanted.id && !all)) return known ?? wanted
   const there = ofType.length > 0 ? ` This n8n has: ${ofType.map(({ name }) => `"${name}"`).join(', ')}.` : ''
   if (named.length > 1) return `Several are named "${wanted.name}": rename one in n8n.`

@@ -48,6 +48,12 @@ test('it is inactive unless asked, and deploying it again makes no second one', 
   expect((await deploy(workflow.replace('same', 'other'))).workflowId).not.toBe(first.workflowId)
 })
 
+test('a changed workflow under the same name is told of the first', async () => {
+  const name = n8n.unique('twin')
+  const { workflowId } = await deploy(answering('one'), { name })
+  expect((await deploy(answering('two'), { name })).notes).toEqual([expect.stringContaining(workflowId)])
+})
+
 test('with an id it replaces that workflow', async () => {
   const trigger = hook()
   const { workflowId: id, webhooks } = await deploy(answering('old', trigger), { activate: true })

@@ -48,7 +48,7 @@ export async function deployQuestion(context: Context, request: Request): Promis
 
 export async function deploy(context: Context, request: Request) {
   const { n8n, synced, issues, workflow, unlisted, credentialsNeeded: needs } = await prepare(context, request)
-  const { stored, created } = await createWorkflow(context, n8n, workflow)
+  const { stored, created, namesake } = await createWorkflow(context, n8n, workflow)
   // An n8n that lists no credentials still finds one by its name when it saves.
   const credentialsNeeded = unlisted ? (await bindCredentials(n8n, synced.catalog, stored)).credentialsNeeded : needs
   // n8n takes a description only when it updates a workflow.
@@ -64,6 +64,9 @@ export async function deploy(context: Context, request: Request) {
     })
   const state = stateOf(n8n, request.activate ? (await activate()).stored : stored)
   const omitted = leftOut(synced.instance, workflow).join(', ')
-  const notes = [synced.doubt, omitted && `Left out, as this n8n does not take them: ${omitted}.`]
+  const twin =
+    namesake &&
+    `${namesake.id} has the same name, and is left as it was. To change a workflow, deploy with its id (--id).`
+  const notes = [synced.doubt, twin, omitted && `Left out, as this n8n does not take them: ${omitted}.`]
   return { ...state, created, credentialsNeeded, issues, notes: notes.filter((note): note is string => !!note) }
 }

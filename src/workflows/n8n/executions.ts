@@ -1,4 +1,5 @@
 import { FlowjigError } from '../../core/errors.ts'
+import { redactEchoes } from '../../platform/secrets.ts'
 import { linksOf } from '../workflow.ts'
 import { executionPath, type N8n } from './client.ts'
 import { diagnose, runDataOf } from './diagnose.ts'
@@ -19,7 +20,7 @@ const summaryOf = (execution: Execution) => ({
 })
 
 export async function detailOf(n8n: N8n, id: string, { data = false } = {}) {
-  const execution = await n8n.execution(id)
+  const execution = redactEchoes(await n8n.execution(id))
   // n8n also keeps what a Filter drops, on an output that leads nowhere.
   const linked = new Set(
     linksOf(execution.workflowData?.connections ?? {}).map(({ from, output }) => `${output} ${from}`),

@@ -51,16 +51,14 @@ function behaviour({ nodes, connections }: Workflow) {
   return JSON.parse(JSON.stringify([plain, linksOf(connections)]))
 }
 
-async function findSame(n8n: N8n, wanted: Workflow): Promise<StoredWorkflow | undefined> {
-  const namesakes = await n8n.list<StoredWorkflow>('/workflows', { name: wanted.name, excludePinnedData: true })
-  return namesakes.find(
-    (stored) =>
-      stored.name === wanted.name &&
-      !stored.isArchived &&
-      isDeepStrictEqual({ ...stored.settings, ...wanted.settings }, stored.settings) &&
-      isDeepStrictEqual(behaviour(stored), behaviour(wanted)),
-  )
+async function named(n8n: N8n, name: string): Promise<StoredWorkflow[]> {
+  const found = await n8n.list<StoredWorkflow>('/workflows', { name, excludePinnedData: true })
+  return found.filter((stored) => stored.name === name && !stored.isArchived)
 }
+
+const isSame = (stored: Workflow, wanted: Workflow) =>
+  isDeepStrictEqual({ ...stored.settings, ...wanted.settings }, stored.settings) &&
+  isDeepStrictEqual(behaviour(stored), behaviour(wanted))
 
 /**
  * Creates a workflow, unless the very same one is there under the same name. So neither a retry here nor one
@@ -70,19 +68,20 @@ export async function createWorkflow(
   scope: Scope,
   n8n: N8n,
   workflow: Workflow,
-): Promise<{ stored: StoredWorkflow; created: boolean }> {
+): Promise<{ stored: StoredWorkflow; created: boolean; namesake?: StoredWorkflow }> {
   const instance = await instanceOf(scope, n8n)
   // Without an order n8n runs branches as it did before 1.0.
   const settings = { executionOrder: 'v1', ...workflow.settings }
   const body = creationBody(instance, { ...workflow, settings })
   let failure: unknown
   for (let attempt = 0; ; attempt++) {
-    const same = await findSame(n8n, body as unknown as Workflow)
+    const namesakes = await named(n8n, workflow.name)
+    const same = namesakes.find((stored) => isSame(stored, body as unknown as Workflow))
     if (same) return { stored: same, created: attempt > 0 }
     // After a time-out the first request may still be at work.
     if (failure && (attempt === 3 || hasStatus(failure, 504) || !isPassing(failure))) throw failure
     try {
-      return { stored: await n8n.request('POST', '/workflows', { body }), created: true }
+      return { stored: await n8n.request('POST', '/workflows', { body }), created: true, namesake: namesakes[0] }
     } catch (error) {
       if (!isPassing(error) && !(error instanceof ProviderError)) throw error
       failure = error

@@ -37,7 +37,7 @@ const trial = operation({
     const { errorsIn, subjectOf, tryOut } = await import('./trial.ts')
     const subject = await subjectOf(context, input)
     const [issues, observed] = [await errorsIn(context, subject), await tryOut(context, subject, input)]
-    return { ...(await import('./report.ts')).reportOf(observed), issues, ms: Date.now() - start }
+    return { ...(await import('./report.ts')).reportOf(observed, subject.workflow), issues, ms: Date.now() - start }
   },
   text: trialText,
   failed: ({ ok, issues }) => !ok || issues.length > 0,

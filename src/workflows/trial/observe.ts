@@ -1,3 +1,4 @@
+import { redactEchoes } from '../../platform/secrets.ts'
 import { type Diagnosis, diagnose, type RunData, runDataOf } from '../n8n/diagnose.ts'
 import { statusOf } from '../n8n/executions.ts'
 import type { Execution, Item } from '../n8n/stored.ts'
@@ -98,7 +99,9 @@ function failureOf({ roles }: Copy, execution: Execution): Diagnosis | undefined
       ? { message: said.replaceAll(colon, ':'), itemIndex: Number(item) }
       : resultData.error
   const nodes = roles.map(({ node }) => node)
-  const diagnosis = diagnose({ ...execution, data: { resultData: { ...resultData, error } } }, nodes)
+  const diagnosis = diagnose(
+    ...redactEchoes([{ ...execution, data: { resultData: { ...resultData, error } } }, nodes] as const),
+  )
   const isSubNode = role?.how === 'trigger' && !failed?.startsWith('Flowjig ')
   return diagnosis && { ...diagnosis, node: isSubNode ? failed : role?.node.name }
 }

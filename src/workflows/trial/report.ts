@@ -1,7 +1,9 @@
 import type { z } from 'zod'
+import { redactEchoes } from '../../platform/secrets.ts'
 import { gistOf } from '../n8n/diagnose.ts'
 import { sampleOf } from '../n8n/sample.ts'
 import type { Item } from '../n8n/stored.ts'
+import type { Workflow } from '../workflow.ts'
 import type { Observed } from './observe.ts'
 import type { trialResult } from './result.ts'
 
@@ -17,23 +19,20 @@ const withoutBlanks = (sent: Record<string, unknown>) =>
   )
 
 /** What a trial showed, cut down and with secrets hidden. */
-export const reportOf = ({
-  error,
-  steps,
-  response,
-  empty,
-  notReached,
-}: Observed): Omit<z.output<typeof trialResult>, 'issues' | 'ms'> => ({
-  ok: !error,
-  error,
-  steps: steps.map(({ items, sent, ...step }) => ({
-    ...step,
-    items: items.length,
-    sample: items[0] && sampleOf(withFiles(items[0]), 300),
-    calls: sent.length,
-    sent: sent.slice(0, shownRequests).map((each) => sampleOf(withoutBlanks(each), 1500)),
-  })),
-  response: response && { status: response.status, body: sampleOf(response.body, 4000) },
-  empty: sampleOf(empty, Number.POSITIVE_INFINITY),
-  notReached,
-})
+export function reportOf(observed: Observed, { nodes }: Workflow): Omit<z.output<typeof trialResult>, 'issues' | 'ms'> {
+  const { error, steps, response, empty, notReached } = redactEchoes(observed, [nodes, observed])
+  return {
+    ok: !error,
+    error,
+    steps: steps.map(({ items, sent, ...step }) => ({
+      ...step,
+      items: items.length,
+      sample: items[0] && sampleOf(withFiles(items[0]), 300),
+      calls: sent.length,
+      sent: sent.slice(0, shownRequests).map((each) => sampleOf(withoutBlanks(each), 1500)),
+    })),
+    response: response && { status: response.status, body: sampleOf(response.body, 4000) },
+    empty: sampleOf(empty, Number.POSITIVE_INFINITY),
+    notReached,
+  }
+}

@@ -235,3 +235,15 @@ test.each([
 ])('refuses a wrong sample (%#)', async (input, message) => {
   await expect(trial({ workflow: draft({ Hook: hook(), End: 'noOp' }), ...input })).rejects.toThrow(message)
 })
+
+test('a secret of a settings node stays hidden where another node sends it, also in a trial by id', async () => {
+  const workflow = draft({
+    Hook: hook(),
+    Settings: { set: { assignments: { password: 'plain-old-words' } } },
+    Call: { httpRequest: { url: 'https://example.com/{{ $json.password }}' } },
+  })
+  const { workflowId } = await app(n8n.options).invoke('workflow_deploy', { workflow })
+  const result = await trial({ workflow: workflowId })
+  expect(step(result, 'Call').sent[0].url).toBe('https://example.com/[redacted]')
+  expect(JSON.stringify(result)).not.toContain('plain-old-words')
+})

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { FlowjigError, GuardError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
 import type { Catalog } from '../catalog/catalog.ts'
@@ -48,6 +49,10 @@ const usualSeconds = 30
 /** n8n takes 16 MB in a request by default, and a copy holds its samples as escaped text. */
 const largestSample = 4_000_000
 
+/** As `validate` does, the command takes an id where a file would stand. */
+const isId = (given: unknown): given is string =>
+  typeof given === 'string' && /^[A-Za-z0-9]{16}$/.test(given) && !existsSync(given)
+
 export async function subjectOf(context: Context, source: Source): Promise<Subject> {
   if (source.workflow && source.id) throw new GuardError('Give a workflow or an id, not both.')
   if (!source.workflow && !source.id && !source.execution) {
@@ -57,7 +62,8 @@ export async function subjectOf(context: Context, source: Source): Promise<Subje
   const { catalog } = await sync(context, n8n)
   const past = source.execution ? await n8n.execution(source.execution) : undefined
   if (past && !startOf(past)) throw new FlowjigError('not-found', `n8n holds no data of execution ${past.id}.`)
-  if (!source.workflow) return { n8n, catalog, past, workflow: await n8n.workflow(source.id ?? past?.workflowId ?? '') }
+  const id = isId(source.workflow) ? source.workflow : (source.id ?? past?.workflowId)
+  if (!source.workflow || source.workflow === id) return { n8n, catalog, past, workflow: await n8n.workflow(id ?? '') }
   const workflow = await requireWorkflow(context, source.workflow)
   // The order that deploying would give it.
   return { n8n, catalog, past, workflow: { ...workflow, settings: { executionOrder: 'v1', ...workflow.settings } } }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { isExpression } from '../../script/parse.ts'
 import { type Fields, isFields, untagged } from '../values.ts'
 import type { Form } from './form.ts'
 import { jsonText, typeOf, withoutPrefixes, withPrefixes } from './text.ts'
@@ -13,11 +14,12 @@ export function typedName(key: string): { name: string; type?: string } {
 function assignment({ name, type, value, ...rest }: Fields, index: number): Fields {
   const nested = isFields(value) || Array.isArray(value)
   const stored = nested ? jsonText(value) : withPrefixes(value)
+  const isLiteralText = !nested && typeof stored === 'string' && !isExpression(stored)
   return {
     id: `field-${index + 1}`,
     name: withPrefixes(name),
     value: stored,
-    type: type ?? typeOf(nested ? untagged(value) : stored),
+    type: type ?? (isLiteralText ? 'string' : typeOf(nested ? untagged(value) : stored)),
     ...(untagged(rest) as Fields),
   }
 }
