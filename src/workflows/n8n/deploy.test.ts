@@ -1,10 +1,12 @@
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { catalog } from '../../../test/catalog.ts'
 import { app, cli, folder, mcp } from '../../../test/harness.ts'
 import { realN8n } from '../../../test/n8n.ts'
 import { proxy } from '../../../test/n8n-listener.ts'
 import { requireWorkflow } from '../draft/read.ts'
 import { ValidationError } from '../generate/errors.ts'
+import { bindCredentials } from './credentials.ts'
 
 const n8n = await realN8n()
 const { client, credential, draft, hook, env } = n8n
@@ -128,6 +130,14 @@ describe('credentials', () => {
     const second = await credential('postHogApi', data)
     expect((await bound(event)).given).toBeUndefined()
     expect((await bound({ ...event, credential: second.name })).given).toEqual({ postHogApi: second })
+  })
+
+  test('are not bound by the counted id of an old export', async () => {
+    const list = async () => [{ id: '1', name: 'Ours', type: 'httpHeaderAuth' }]
+    const credentials = { httpHeaderAuth: { id: '1', name: 'Theirs' } }
+    const nodes = [{ name: 'Get', type: 'n8n-nodes-base.httpRequest', typeVersion: 4.2, parameters: {}, credentials }]
+    const { workflow } = await bindCredentials({ list }, catalog, { nodes })
+    expect(workflow.nodes[0].credentials).toEqual({ httpHeaderAuth: { id: null, name: 'Theirs' } })
   })
 
   test('are never handed unnamed to a node that chooses its own address', async () => {

@@ -90,9 +90,10 @@ test('a message never repeats a secret', () => {
 
 test('a value that breaks one rule costs no other findings', () => {
   const workflow = flow({
-    Merge: node('merge', { mode: { toString: 1 } }),
+    Merge: node('merge', { mode: 'zip' }),
     Next: node('set', { mode: 'raw', jsonOutput: '={{ $json.a }}' }),
   })
+  Object.defineProperty(workflow.nodes[1], 'position', { get: () => JSON.parse('') })
   expect(checkWorkflow(workflow, catalog).map(({ rule }) => rule)).toEqual(
     expect.arrayContaining(['invalid-choice', 'trigger-missing', unchecked]),
   )
