@@ -17,6 +17,16 @@ const flowjig = defineConfig({
   logLevel: 'warn',
   // Development dependencies are bundled. So is zod, which is a dependency only for the SDK's types.
   deps: { alwaysBundle: [/^zod/], onlyBundle: false },
+  outputOptions: {
+    comments: { jsdoc: false },
+    // Node pays for each file that it loads, so what every start needs is one file. The hook's part stays apart.
+    codeSplitting: {
+      groups: [
+        { name: 'guard', test: /src.gate.hook.(guard|dialects)\.ts$/, priority: 1 },
+        { name: 'startup', test: /src.(app.app|platform.(database|package|secrets))\.ts$/ },
+      ],
+    },
+  },
   plugins: [license({ thirdParty: { output: 'dist/THIRD-PARTY-LICENSES.txt' } })],
 })
 

@@ -1,7 +1,8 @@
 import { Command, CommanderError } from 'commander'
 import { createRuntime } from '../../app/app.ts'
 import { asFlowjigError } from '../../core/errors.ts'
-import type { Toolset } from '../../core/operation.ts'
+import type { Operation, Toolset } from '../../core/operation.ts'
+import type { Runtime } from '../../core/runtime.ts'
 import { version } from '../../platform/package.ts'
 import { addOperation } from './operation-command.ts'
 import { addServers } from './servers.ts'
@@ -14,26 +15,34 @@ const headings: Record<Toolset, string> = {
   admin: 'Serving and upkeep:',
 }
 
-/** Runs one command line and gives its exit status: 0 done, 1 findings or failure, 2 wrong usage. */
-export async function run(argv: string[]): Promise<number> {
-  const runtime = createRuntime()
+function programOf(runtime: Runtime, wanted: (operation: Operation) => unknown, onFailure: () => void): Command {
   const program = new Command('flowjig')
     .description('Dependable automation for AI agents: n8n workflows, macros, skills and a gate.')
     .version(version)
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see how this command is used.')
     .exitOverride()
-  let status = 0
   for (const { toolset, operations } of runtime.capabilities) {
     program.commandsGroup(headings[toolset])
-    for (const operation of operations) {
-      addOperation(program, runtime, operation, () => {
-        status = 1
-      })
-    }
+    for (const operation of operations.filter(wanted)) addOperation(program, runtime, operation, onFailure)
   }
   addServers(program, runtime)
-  program.helpCommand(false)
+  return program.helpCommand(false)
+}
+
+/** Runs one command line and gives its exit status: 0 done, 1 findings or failure, 2 wrong usage. */
+export async function run(argv: string[]): Promise<number> {
+  const runtime = createRuntime()
+  let status = 0
+  const fail = () => {
+    status = 1
+  }
+  // Building every command takes longer than most of them run. Only the help and a mistyped name need them all.
+  const first = argv[2]
+  const named = programOf(runtime, ({ commands }) => commands?.some(({ usage }) => usage.split(' ')[0] === first), fail)
+  const program = named.commands.some((command) => command.name() === first)
+    ? named
+    : programOf(runtime, () => true, fail)
 
   try {
     await program.parseAsync(argv)
