@@ -94,7 +94,7 @@ report(
   ),
 )
 await page.getByLabel('message', { exact: true }).focus()
-report('Macro: a letter typed into a step', await perFrame(page, () => page.keyboard.press('a'), 40))
+report('Macro: a letter typed into a step', await perFrame(page, () => page.keyboard.press('a')))
 await page.locator('.react-flow__node.selected').hover()
 await page.mouse.down()
 report('Macro: a frame of dragging a step', await perFrame(page, (n) => page.mouse.move(700 + n, 300 + n)))

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core'
 
-const frames = 120
+const frames = 60
 
 const nextFrame = 'new Promise((resolve) => requestAnimationFrame(resolve))'
 
@@ -15,10 +15,10 @@ export async function cpuClock(page: Page): Promise<() => Promise<number>> {
 }
 
 /** Gives one real input for each frame, and tells what a frame cost. */
-export async function perFrame(page: Page, input: (frame: number) => Promise<unknown>, count = frames) {
+export async function perFrame(page: Page, input: (frame: number) => Promise<unknown>) {
   const cpu = await cpuClock(page)
   const costs: number[] = []
-  for (let frame = 0, before = await cpu(); frame < count; frame++) {
+  for (let frame = 0, before = await cpu(); frame < frames; frame++) {
     await input(frame)
     await page.evaluate(nextFrame)
     const after = await cpu()
@@ -26,7 +26,7 @@ export async function perFrame(page: Page, input: (frame: number) => Promise<unk
     before = after
   }
   costs.sort((a, b) => a - b)
-  const at = (share: number) => costs[Math.floor(share * (count - 1))]?.toFixed(1)
+  const at = (share: number) => costs[Math.floor(share * (frames - 1))]?.toFixed(1)
   return `${at(0.5)} ms median, ${at(0.95)} ms p95`
 }
 

@@ -55,7 +55,8 @@ inBrowser('skills are browsed as text, and a route is tried', async () => {
     await serve({ env: { FLOWJIG_SKILL_DIRS: root } }),
     '/skills',
   )
-  await page.locator('.block').waitFor()
+  await field(/^Search \d+ skills/).fill('a test that fails now and then')
+  await page.getByRole('heading', { name: 'flaky-tests' }).waitFor()
   await inspect('skills')
   await field(/^Search \d+ skills/).fill('glazing pots in a kiln')
   await sees(markup)

@@ -9,7 +9,7 @@ import {
 import { createContext, useContext, useState } from 'react'
 import type { Identity } from '../../../src/surfaces/http/api.ts'
 import { toast } from '../ui/toasts.tsx'
-import { call, callWithProgress, type Input, type Name, type Output } from './client.ts'
+import { call, callWithProgress, hasCode, type Input, type Name, type Output } from './client.ts'
 
 // A server on this machine answers while the browser believes that it is offline.
 export const queries = new QueryClient({
@@ -52,7 +52,11 @@ export function useAction<N extends Name>(name: N, { onDone, inline }: ActionOpt
       await refresh()
       await onDone?.(output, input)
     },
-    onError: (error) => inline || toast(error.message, 'bad'),
+    async onError(error) {
+      // The page must show what the call ran into.
+      if (hasCode(error, 'conflict')) await refresh()
+      if (!inline) toast(error.message, 'bad')
+    },
     onSettled: () => setProgress(undefined),
   })
   const { mutate: run, data, error, reset, isPending: busy, variables: input } = mutation

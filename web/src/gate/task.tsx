@@ -27,6 +27,8 @@ const states = {
   closed: 'Closed',
 }
 
+const sizes = { question: 'A question', chore: 'A chore', specified: 'Specified', open: 'Open-ended' }
+
 const State = ({ awaitsApproval, state }: Task) =>
   awaitsApproval ? <Status of="waiting" label="Waits for approval" /> : <Status of={state} label={states[state]} />
 
@@ -120,7 +122,7 @@ function Detail({ task }: { task: Task }) {
   const close = useAction('gate_close')
   const facts = {
     Project: <span title={project}>{baseName(project)}</span>,
-    Size: words(size),
+    Request: sizes[size],
     Skills: finalWorkflow.join(' → ') || undefined,
     Approved: approval && (
       <>

@@ -41,6 +41,7 @@ interface CanvasProps {
 
 const margin = 32
 const leastReadableZoom = 0.7
+const leastDetailedZoom = 0.2
 const manyNodes = 30
 const edgeOptions = {
   markerEnd: { type: MarkerType.ArrowClosed, width: 22, height: 22, markerUnits: 'userSpaceOnUse' },
@@ -61,21 +62,21 @@ function Flow({ label, drawing, selected, onSelect = () => {}, editing, inPage, 
   const size = useSize(pane)
   const steered = useRef(false)
   const [dragged, setDragged] = useState<{ id: string; position: Point }>()
+  const [far, setFar] = useState(false)
   const [chosenEdge, setChosenEdge] = useState<string>()
 
-  const frame = useEffectEvent(() => steered.current || flow.setViewport(framing(drawing, size)))
-  useEffect(() => void frame(), [drawing.width, drawing.height, size])
-
-  const reveal = useEffectEvent((id: string) => {
-    const corner = flow.getInternalNode(id)?.internals.positionAbsolute
+  const reveal = useEffectEvent(() => {
+    const corner = flow.getInternalNode(selected ?? '')?.internals.positionAbsolute
     if (!corner || size.width === 0) return
     const { x, y, zoom } = flow.getViewport()
     const [left, top] = [(corner.x + 100) * zoom + x, (corner.y + 30) * zoom + y]
     if (left < 0 || top < 0 || left > size.width || top > size.height) {
-      flow.setCenter(corner.x + 100, corner.y + 30, { zoom, duration: 200 })
+      flow.setCenter(corner.x + 100, corner.y + 30, { zoom })
     }
   })
-  useEffect(() => void (selected && reveal(selected)), [selected])
+  const frame = useEffectEvent(() => steered.current || flow.setViewport(framing(drawing, size)))
+  useEffect(() => void frame(), [drawing.width, drawing.height, size])
+  useEffect(() => reveal(), [selected, drawing.width, drawing.height, size])
 
   // A node that is left as it is keeps its identity, so React Flow does not draw it again.
   const nodes = useMemo(
@@ -95,7 +96,7 @@ function Flow({ label, drawing, selected, onSelect = () => {}, editing, inPage, 
     flow.screenToFlowPosition({ x, y })
 
   return (
-    <section ref={pane} className={`canvas ${editing ? 'editing' : ''}`} aria-label={label}>
+    <section ref={pane} className={`canvas ${editing ? 'editing' : ''} ${far ? 'far' : ''}`} aria-label={label}>
       <ReactFlow
         nodes={nodes}
         edges={edges}
@@ -103,14 +104,14 @@ function Flow({ label, drawing, selected, onSelect = () => {}, editing, inPage, 
         edgeTypes={edgeTypes}
         defaultEdgeOptions={edgeOptions}
         defaultMarkerColor="var(--arrow)"
-        minZoom={0.05}
+        minZoom={0.01}
         maxZoom={1.6}
         panOnScroll={!inPage}
         zoomOnScroll={false}
         preventScrolling={!inPage}
         connectionRadius={40}
         nodeDragThreshold={4}
-        onlyRenderVisibleElements={nodes.length > manyNodes}
+        onlyRenderVisibleElements={nodes.length > manyNodes && !far}
         elevateNodesOnSelect={false}
         nodesDraggable={!!editing}
         nodesConnectable={!!editing}
@@ -121,6 +122,7 @@ function Flow({ label, drawing, selected, onSelect = () => {}, editing, inPage, 
         onConnect={editing?.onConnect}
         isValidConnection={editing?.isValidConnection}
         onBeforeDelete={editing?.onBeforeDelete}
+        onMove={(_, { zoom }) => setFar(zoom < leastDetailedZoom)}
         onMoveStart={(byHand) => {
           if (byHand) steered.current = true
         }}
@@ -154,7 +156,7 @@ function Flow({ label, drawing, selected, onSelect = () => {}, editing, inPage, 
           editing?.onDrop(event.dataTransfer, pointOf(event))
         }}
       >
-        <Background gap={20} size={1.2} />
+        {!far && <Background gap={20} size={1.2} />}
         <Controls showInteractive={false} fitViewOptions={{ maxZoom: 1 }} />
         {nodes.length > manyNodes && <MiniMap pannable zoomable ariaLabel="Map of the whole graph" />}
       </ReactFlow>

@@ -89,3 +89,18 @@ export function layOut(boxes: Map<string, Size>, arrows: Arrow[], maxSpan = boxe
     height: Math.max(0, ...all.map(({ y, height }) => y + height)),
   }
 }
+
+export type LayOut = typeof layOut
+
+const maxRemembered = 400
+
+/** As `layOut`, but quick for a shape that it has seen. Most edits leave a graph's shape as it is. */
+export function layOutAgain(): LayOut {
+  const known = new Map<string, ReturnType<LayOut>>()
+  return (boxes, arrows, maxSpan) => {
+    const shape = JSON.stringify([[...boxes], arrows.map(({ from, to }) => [from, to]), maxSpan])
+    if (known.size > maxRemembered) known.clear()
+    if (!known.has(shape)) known.set(shape, layOut(boxes, arrows, maxSpan))
+    return known.get(shape) as ReturnType<LayOut>
+  }
+}

@@ -21,8 +21,9 @@ export interface Opened {
 
 export const blankMacro = 'format: 1\nsteps: []\n'
 
-export function open(text: string): Opened | { problem: string } {
-  const { macro, issues } = readMacro(text)
+/** From a macro's text, or from its value. */
+export function open(source: unknown): Opened | { problem: string } {
+  const { macro, issues } = readMacro(source)
   if (!macro) return { problem: issues[0]?.message ?? '' }
   const outline = outlineOf(macro)
   const twin = placeSteps(macro.steps).find(({ step }) => outline.get(step.id)?.step !== step)
@@ -40,7 +41,7 @@ export function lanesOf(step: Step): { path: Path; label: string }[] {
 /** A change of the YAML itself, so that the file's comments and order stay. */
 export type Edit = (document: Document) => void
 
-export function edited(text: string, edit: Edit): string {
+export function documentOf(text: string): Document {
   const parsed = parseDocument(withoutFence(text))
   // JSON, and anchors whose step may move or go, are written out in full.
   let plain = isCollection(parsed.contents) && !parsed.contents.flow
@@ -49,7 +50,10 @@ export function edited(text: string, edit: Edit): string {
       plain = false
     },
   })
-  const document = plain ? parsed : new Document(parsed.toJS(), yamlStyle)
+  return plain ? parsed : new Document(parsed.toJS(), yamlStyle)
+}
+
+export function edited(text: string, edit: Edit, document = documentOf(text)): string {
   edit(document)
   return document.toString(yamlStyle)
 }

@@ -1,7 +1,7 @@
 import { blocksOf, type Step } from '../../../src/macros/format.ts'
 import { inOrder, type Placed } from '../../../src/macros/outline.ts'
 import { type Drawing, sized } from '../graph/canvas.tsx'
-import { cardSize, layOut, type Point, type Route, type Size } from '../graph/layout.ts'
+import { cardSize, type LayOut, type Point, type Route, type Size } from '../graph/layout.ts'
 import type { GraphEdge, GraphNode } from '../graph/parts.tsx'
 import { lanesOf, type Opened, type Path, type Slot } from './document.ts'
 import { lookOf } from './kinds.ts'
@@ -42,7 +42,7 @@ function arrowsIn(block: Step[], { macro, needs }: Opened) {
 }
 
 /** Lays a macro out from the inside: each block by itself, and each condition or loop as a frame round its blocks. */
-export function drawMacro(opened: Opened): Drawing & { areas: Area[] } {
+export function drawMacro(opened: Opened, layOut: LayOut): Drawing & { areas: Area[] } {
   const [nodes, edges, areas]: [GraphNode[], GraphEdge[], Area[]] = [[], [], []]
 
   const place = (node: Omit<GraphNode, 'position'>, size: Size, at: Point, parent?: { id: string } & Point) => {

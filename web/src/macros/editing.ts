@@ -1,11 +1,23 @@
-import { useMemo } from 'react'
+import { useMemo, useRef } from 'react'
+import type { Document } from 'yaml'
 import type { Step } from '../../../src/macros/format.ts'
 import { freeName } from '../../../src/macros/names.ts'
 import { fixed, steady, useRead } from '../api/hooks.ts'
 import type { Finding } from '../ui/findings.tsx'
 import { useParam, useSettled } from '../ui/hooks.ts'
 import type { WorkingCopy } from '../ui/working-copy.ts'
-import { type Edit, edited, insert, lanesOf, type Opened, open, type Path, type Slot, set } from './document.ts'
+import {
+  documentOf,
+  type Edit,
+  edited,
+  insert,
+  lanesOf,
+  type Opened,
+  open,
+  type Path,
+  type Slot,
+  set,
+} from './document.ts'
 
 /** After the chosen step, or inside it if it has a block that is still empty. */
 function slotNear({ macro, outline }: Opened, id: string): Slot {
@@ -35,14 +47,21 @@ export function useFindings(id: string, text: string) {
 /** What the editor and the wizard do to a macro's text. An edit that would make it no macro is refused with the reason. */
 export function useEditing(copy: WorkingCopy) {
   const [selected, select] = useParam('step')
-  const read = useMemo(() => open(copy.text), [copy.text])
+  // Parsing is most of an edit's cost, so each edit leaves its document for the next.
+  const last = useRef<{ text: string; read: ReturnType<typeof open>; document?: Document }>(undefined)
+  if (last.current?.text !== copy.text) last.current = { text: copy.text, read: open(copy.text) }
+  const current = last.current
+  const { read } = current
   if ('problem' in read) return read
 
   const apply = (edit: Edit, group?: string): string | undefined => {
-    const next = edited(copy.text, edit)
-    const result = open(next)
+    const document = current.document ?? documentOf(copy.text)
+    current.document = undefined
+    const text = edited(copy.text, edit, document)
+    const result = open(document.toJS())
     if ('problem' in result) return result.problem.replace(/^[\w.]+: /, '')
-    copy.change(next, group)
+    last.current = { text, read: result, document }
+    copy.change(text, group)
   }
   return {
     opened: read,

@@ -40,7 +40,6 @@ function Editor({ id, saved }: { id: string; saved?: Output<'macro_get'> }) {
   })
   const saveOver = (revision?: string) => save.run({ id, macro: `${copy.text}\n`, revision })
   const refused = hasCode(save.error, 'conflict')
-  const latest = useRead('macro_get', refused ? { id, version: undefined } : undefined)
   const canSave = copy.dirty && save.allowed && !save.busy
   useShortcuts({
     'mod+s': () => canSave && saveOver(copy.revision),
@@ -80,11 +79,6 @@ function Editor({ id, saved }: { id: string; saved?: Output<'macro_get'> }) {
     ) : (
       <Workbench id={id} editing={editing} findings={findings} />
     )
-  const theirs = refused &&
-    !latest.isFetching && {
-      text: latest.error ? '' : (latest.data?.yaml ?? ''),
-      revision: latest.error ? undefined : latest.data?.revision,
-    }
 
   return (
     <Page
@@ -118,13 +112,13 @@ function Editor({ id, saved }: { id: string; saved?: Output<'macro_get'> }) {
           <RunList macro={id} />
         </div>
       )}
-      {theirs && (
+      {refused && (
         <Conflict
           name={id}
-          theirs={theirs.text}
+          theirs={saved?.yaml ?? ''}
           mine={copy.text}
           onKeepTheirs={copy.discard}
-          onSaveMine={() => saveOver(theirs.revision)}
+          onSaveMine={() => saveOver(saved?.revision)}
           onClose={save.reset}
         />
       )}
@@ -136,9 +130,9 @@ function Editor({ id, saved }: { id: string; saved?: Output<'macro_get'> }) {
 export default function EditorPage({ id }: { id: string }) {
   const saved = useRead('macro_get', { id })
   // A read that is tried again has no error for the moment, and the editor must stay.
-  const [isNew, setIsNew] = useState(false)
-  if (!isNew && hasCode(saved.error, 'not-found')) setIsNew(true)
-  if (saved.data || isNew) return <Editor id={id} saved={saved.data} />
+  const [isMissing, setIsMissing] = useState(false)
+  if (!saved.isFetching && isMissing !== hasCode(saved.error, 'not-found')) setIsMissing(!isMissing)
+  if (saved.data || isMissing) return <Editor id={id} saved={isMissing ? undefined : saved.data} />
   return (
     <Page title={id} parent={parent}>
       <Loaded query={saved}>{() => null}</Loaded>

@@ -1,7 +1,8 @@
-import { type ReactNode, useMemo } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import type { Step } from '../../../src/macros/format.ts'
 import { inOrder, type Placed } from '../../../src/macros/outline.ts'
 import { Canvas, type Editing as Gestures } from '../graph/canvas.tsx'
+import { layOutAgain } from '../graph/layout.ts'
 import type { Look } from '../graph/parts.tsx'
 import { byNode, type Finding } from '../ui/findings.tsx'
 import { link, move, type Opened, remove } from './document.ts'
@@ -50,7 +51,8 @@ interface GraphProps {
 }
 
 export function MacroGraph({ opened, findings, outcomes, editing, ...rest }: GraphProps) {
-  const plain = useMemo(() => drawMacro(opened), [opened])
+  const [layOut] = useState(layOutAgain)
+  const plain = useMemo(() => drawMacro(opened, layOut), [opened, layOut])
   const drawing = useMemo(() => {
     const found = byNode(findings ?? [])
     const nodes = plain.nodes.map((node) => {

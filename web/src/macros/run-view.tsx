@@ -11,13 +11,13 @@ import { pageSize, Trace } from './trace.tsx'
 
 type Steps = Output<'run_trace'>['steps']
 
-/** A step in a loop shows its latest turn, and how many it has had. */
+/** A step in a loop shows how its latest turn ended, and how many ended so. */
 function outcomesOf(steps: Steps): Map<string, Look['outcome']> {
   const turns = new Map<string, number>()
   return new Map(
     steps.map(({ step, status }) => {
-      const times = (turns.get(step) ?? 0) + 1
-      turns.set(step, times)
+      const times = (turns.get(step + status) ?? 0) + 1
+      turns.set(step + status, times)
       return [step, { tone: toneOf(status), text: `${status.replace('_', ' ')}${times > 1 ? ` ×${times}` : ''}` }]
     }),
   )

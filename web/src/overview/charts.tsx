@@ -72,15 +72,12 @@ const latency: Options = {
   series: [time, line('p50', blue), line('p95', amber), line('p99', red)],
 }
 
-// Its third series is not drawn: it holds each bar's bound.
-const boundAt = (plot: uPlot, index: number | null) => duration(plot.data[2]?.[index ?? -1] ?? undefined)
+// Each bar's bound is twice the one before, so x is the power of two.
+const bound = (power: number) => duration(2 ** power)
 const spread: Options = {
-  scales: { x: { time: false, ...padded }, y: fromZero },
-  axes: [
-    { ...across, incrs: [1, 2, 3, 5], space: 52, values: (plot, ticks) => ticks.map((at) => boundAt(plot, at)) },
-    whole,
-  ],
-  series: [{ label: 'Up to', value: (plot, at) => boundAt(plot, at) }, bars('Calls', blue)],
+  scales: { x: { time: false, range: (_, min, max) => [min - 0.5, max + 0.5] }, y: fromZero },
+  axes: [{ ...across, incrs: [1, 2, 3, 5], space: 52, values: (_, ticks) => ticks.map(bound) }, whole],
+  series: [{ label: 'Up to', value: showing(bound) }, bars('Calls', blue)],
 }
 
 function Chart({ label, options, data }: { label: string; options: Options; data: uPlot.AlignedData }) {
@@ -122,10 +119,6 @@ export const Distribution = ({ distribution }: Pick<Metrics, 'distribution'>) =>
   <Chart
     label="Calls by how long they took"
     options={spread}
-    data={[
-      distribution.map((_, at) => at),
-      distribution.map(({ calls }) => calls),
-      distribution.map(({ upToMs }) => upToMs),
-    ]}
+    data={[distribution.map(({ upToMs }) => Math.log2(upToMs)), distribution.map(({ calls }) => calls)]}
   />
 )

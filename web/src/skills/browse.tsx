@@ -27,7 +27,7 @@ function Skill({ name, description }: { name: string; description?: string }) {
                 onChange={(next) => setPlace({ file: next })}
               />
             )}
-            <Block className="whole reading">{content}</Block>
+            <Block className="whole">{content}</Block>
             {nextOffset !== undefined && (
               <Button onClick={() => setPlace({ file, offset: nextOffset })}>Read on</Button>
             )}

@@ -43,7 +43,7 @@ function Decision({ query }: { query: string }) {
                   head: 'Role',
                   cell: ({ role }) => <Badge tone={role === 'main' ? 'good' : 'plain'}>{words(role)}</Badge>,
                 },
-                { head: 'Score', look: 'number minor', cell: ({ score }) => score.toFixed(2) },
+                { head: 'Score', look: 'number minor', cell: ({ score }) => (score > 0 ? score.toFixed(2) : '–') },
                 {
                   head: 'Actions',
                   look: 'actions',
@@ -59,11 +59,10 @@ function Decision({ query }: { query: string }) {
               ]}
             />
           )}
-          {[...rules, ...penalties.map((each) => `${each.name} was marked down: ${each.why}`)].map((note) => (
-            <Notice key={note} tone="plain">
-              {note}
-            </Notice>
+          {penalties.map((each) => (
+            <Notice key={each.name + each.why} tone="plain">{`${each.name} was marked down: ${each.why}`}</Notice>
           ))}
+          <small>Each of these outranks the next: {rules.join('; ')}.</small>
         </Card>
       )}
     </Loaded>

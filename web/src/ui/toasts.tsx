@@ -7,20 +7,19 @@ interface Toast {
   tone: 'good' | 'bad'
 }
 
-const shownMs = 4000
+const shownMs = { good: 4000, bad: 20_000 }
 
 export function toast(message: string, tone: Toast['tone'] = 'good'): void {
   dispatchEvent(new CustomEvent('toast', { detail: { message, tone } }))
 }
 
-/** Good news fades. An error stays until it is dismissed. */
 export function Toasts() {
   const [toasts, setToasts] = useState<Toast[]>([])
   useEffect(() => {
     const show = (event: Event) => {
       const added = (event as CustomEvent<Toast>).detail
       setToasts((all) => [...all.filter(({ message }) => message !== added.message).slice(-2), added])
-      if (added.tone === 'good') setTimeout(() => setToasts((all) => all.filter((each) => each !== added)), shownMs)
+      setTimeout(() => setToasts((all) => all.filter((each) => each !== added)), shownMs[added.tone])
     }
     addEventListener('toast', show)
     return () => removeEventListener('toast', show)

@@ -53,8 +53,10 @@ export function useWorkingCopy(key: string, saved: Saved) {
     redo: history.future.length > 0 ? travel(history.future, history.past) : undefined,
     discard: () => setEdited(undefined),
     /** After a save of `sent`. What was typed while that was on its way is kept. */
-    settle: (sent: string, now: string) =>
-      setEdited(history.text === sent ? undefined : { text: history.text, revision: now }),
+    settle(sent: string, now: string) {
+      history.revision = now
+      setEdited(history.text === sent ? undefined : { text: history.text, revision: now })
+    },
   }
 }
 

@@ -19,7 +19,7 @@ const useCheck = () =>
   useAction('upstream_check', {
     onDone({ upstreams }) {
       const failed = upstreams.filter(({ state }) => state === 'failed').map(({ name }) => name)
-      if (failed.length > 0) toast(`No answer from ${failed.join(', ')}. Choose it to see why.`, 'bad')
+      if (failed.length > 0) toast(`No answer from ${failed.join(', ')}. The reason is shown with each.`, 'bad')
       else toast(`Checked ${count(upstreams.length, 'upstream')}.`)
     },
   })

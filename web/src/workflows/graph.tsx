@@ -16,10 +16,10 @@ import {
   Webhook,
   Zap,
 } from 'lucide-react'
-import { useMemo } from 'react'
+import { useMemo, useState } from 'react'
 import type { Output } from '../api/client.ts'
 import { Canvas, type Drawing, sized } from '../graph/canvas.tsx'
-import { cardSize, layOut } from '../graph/layout.ts'
+import { cardSize, layOutAgain } from '../graph/layout.ts'
 import type { Look } from '../graph/parts.tsx'
 import { byNode, type Finding } from '../ui/findings.tsx'
 
@@ -69,15 +69,10 @@ interface GraphProps {
 }
 
 export function WorkflowGraph({ graph, findings, outcomes, ...rest }: GraphProps) {
-  // Most edits leave the shape as it is, and with it the layout.
-  const shape = JSON.stringify([graph.nodes.map(({ name }) => name), arrowsOf(graph)])
-  const layout = useMemo(() => {
-    const [names, arrows]: [string[], ReturnType<typeof arrowsOf>] = JSON.parse(shape)
-    return { arrows, ...layOut(new Map(names.map((name) => [name, cardSize])), arrows) }
-  }, [shape])
-
+  const [layOut] = useState(layOutAgain)
   const drawing = useMemo((): Drawing => {
-    const { places, routes, arrows, width, height } = layout
+    const arrows = arrowsOf(graph)
+    const { places, routes, width, height } = layOut(new Map(graph.nodes.map(({ name }) => [name, cardSize])), arrows)
     const found = byNode(findings ?? [])
     const nodes = graph.nodes.map((node) => {
       const { x = 0, y = 0 } = places.get(node.name) ?? {}
@@ -106,7 +101,7 @@ export function WorkflowGraph({ graph, findings, outcomes, ...rest }: GraphProps
       }
     })
     return { nodes, edges, width, height }
-  }, [layout, graph, findings, outcomes])
+  }, [layOut, graph, findings, outcomes])
 
   return <Canvas label="Graph of the workflow" drawing={drawing} {...rest} />
 }
