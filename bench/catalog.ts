@@ -112,7 +112,7 @@ const readRequests = (path: string): Labelled[] =>
   /\.ya?ml$/.test(path)
     ? parse(readFileSync(path, 'utf8')).map(({ text }: Labelled) => ({ text, wanted: [] }))
     : readLabelled(path)
-const runtime = createRuntime()
+const runtime = createRuntime({ library: false })
 const sets = [
   ['tuning requests', own('requests.txt')] as const,
   ['unseen requests', own('unseen-requests.jsonl')] as const,

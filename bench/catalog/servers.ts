@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
+import { homeWith } from '../gateway/programs.ts'
 
 async function start(args: string[], env: Record<string, string> = {}) {
   const client = new Client({ name: 'bench', version: '1' })

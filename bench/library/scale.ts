@@ -53,6 +53,11 @@ export async function atScale(context: Context, full: Record<string, string>, si
     }
   }
   await Promise.all(servers.map((server) => server.close()))
+  // On a busy machine, this is the figure that holds.
+  const start = process.cpuUsage()
+  for (const query of queries) await context.invoke('workflow_search', { query: `${query} too` })
+  const { user, system } = process.cpuUsage(start)
+  console.log(`CPU time of a search, in this process: ${((user + system) / 1000 / queries.length).toFixed(1)}`)
   const p95 = (list: number[]) => list.toSorted((a, b) => a - b)[Math.floor(list.length * 0.95)]?.toFixed(1)
   console.table(
     [...times].map(([what, [large = [], small = []]]) => ({

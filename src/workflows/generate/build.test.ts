@@ -158,4 +158,13 @@ describe('with an OpenAI-compatible server', () => {
     const server = await openaiServer([{ text }])
     expect((await build(server, '--model', 'gemma2')).json).toMatchObject({ name: 'Morning', generationAttempts: 1 })
   })
+
+  test.each([
+    ['vLLM', 400, '"auto" tool choice requires --enable-auto-tool-choice', 2],
+    ['OpenRouter', 404, 'No endpoints found that support tool use', 1],
+  ])('%s, which refuses tools in its own words, is asked without them', async (_, status, message, refusals) => {
+    const server = await openaiServer([...Array(refusals).fill({ status, message }), { text: digest() }])
+    expect((await build(server, '--model', 'any')).json).toMatchObject({ name: 'Morning', generationAttempts: 1 })
+    expect(server.requests.at(-1).body.tools).toBeUndefined()
+  })
 })

@@ -5,8 +5,7 @@ import { finderFor } from '../catalog/search/finder.ts'
 import { writeDraft } from '../draft/write.ts'
 import { planNodes } from '../generate/plan/plan.ts'
 import { allBuilds, saveBuild } from './builds.ts'
-import { entriesWhere, entryById, erase, workflowById } from './entries.ts'
-import { exampleOf } from './example.ts'
+import { entriesWhere, entryById, erase, exampleById, workflowById } from './entries.ts'
 import { trackRecord } from './outcomes.ts'
 import { featureOf } from './profile.ts'
 import { retrieve } from './retrieve.ts'
@@ -14,8 +13,6 @@ import { addBundled } from './seed/bundled.ts'
 import type { Match } from './shapes.ts'
 import { entryStore, requireLibrary } from './store.ts'
 import { dropSavedIndex } from './text-index.ts'
-
-const longestDraft = 3000
 
 const missing = (id: string) =>
   new FlowjigError('not-found', `The library has no entry ${id}. See \`flowjig library list\`.`)
@@ -43,8 +40,7 @@ export async function search(context: Context, { query, limit }: { query: string
   const expected = planNodes(finderFor(context, catalog), query).needed.map((pick) => featureOf(catalog, pick))
   const matches = await retrieve(context, catalog, query, expected, limit)
   const { id = '', mode = 'scratch' } = matches.find((each) => each.mode !== 'scratch') ?? {}
-  const workflow = workflowById(context, id)
-  return { mode, matches, draft: workflow && exampleOf(workflow, catalog, longestDraft) }
+  return { mode, matches, draft: exampleById(context, id) }
 }
 
 export async function list(context: Context, input: { source?: string; limit: number; offset: number }) {

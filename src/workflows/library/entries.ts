@@ -4,6 +4,7 @@ import type { Catalog } from '../catalog/catalog.ts'
 import { Secrets } from '../change/secrets.ts'
 import { mapFields } from '../draft/values.ts'
 import type { Workflow } from '../workflow.ts'
+import { examplesOf } from './example.ts'
 import { credentialsOf, fingerprintOf, idOf, wordsIn } from './profile.ts'
 import type { StoredEntry } from './shapes.ts'
 import { entryStore } from './store.ts'
@@ -45,6 +46,12 @@ export function workflowById(scope: Scope, id: string): Workflow | undefined {
   return row?.workflow ? JSON.parse(row.workflow) : undefined
 }
 
+/** The fullest draft of an entry that fits in `room` characters. They are written once, as that is slower than a search. */
+export function exampleById(scope: Scope, id: string, room = Number.POSITIVE_INFINITY): string | undefined {
+  const row = scope.use(entryStore).get<{ examples?: string }>('SELECT examples FROM library_entries WHERE id = ?', id)
+  return JSON.parse(row?.examples ?? '[]').find((draft: string) => draft.length <= room)
+}
+
 export const erase = (scope: Scope, id: string): void =>
   void scope.use(entryStore).run('INSERT OR REPLACE INTO library_entries (id) VALUES (?)', id)
 
@@ -74,6 +81,7 @@ export function keep(scope: Scope, catalog: Catalog, given: Workflow, facts: Fac
   const description = facts.description ?? given.description
   const profile = { ...fingerprintOf(workflow, catalog), credentialsNeeded: credentialsOf(workflow, catalog) }
   const words = wordsIn(workflow, catalog)
+  const examples = examplesOf(workflow, catalog)
   const store = scope.use(entryStore)
   return store.transaction(() => {
     const same = entryById(scope, id)
@@ -89,7 +97,7 @@ export function keep(scope: Scope, catalog: Catalog, given: Workflow, facts: Fac
     const [request, ...others] = new Set(asked.filter((each): each is string => Boolean(each)))
     const entry: StoredEntry = {
       id,
-      name: same?.name ?? workflow.name,
+      name: workflow.name,
       request,
       otherRequests: others.length > 0 ? others.slice(0, mostOtherRequests) : undefined,
       description: description ? clipped(redactText(description), longestDescription) : known?.description,
@@ -104,11 +112,11 @@ export function keep(scope: Scope, catalog: Catalog, given: Workflow, facts: Fac
     }
     const texts = { title: entry.name, about: [request, ...others, entry.description].filter(Boolean), ...words }
     store.run(
-      'INSERT OR REPLACE INTO library_entries (id, source, origin, entry, words, workflow) VALUES (?, ?, ?, ?, ?, ?)',
+      'INSERT OR REPLACE INTO library_entries (id, source, origin, entry, examples, words, workflow) VALUES (?, ?, ?, ?, ?, ?, ?)',
       id,
       entry.sourceKind,
       entry.origin,
-      ...[entry, texts, { ...workflow, name: entry.name }].map((each) => JSON.stringify(each)),
+      ...[entry, examples, texts, workflow].map((each) => JSON.stringify(each)),
     )
     return { id, added: !same }
   })

@@ -1,11 +1,12 @@
 import type { Catalog } from '../catalog/catalog.ts'
 import { printYaml } from '../draft/print.ts'
-import { type Fields, isFields, Literal, mapFields } from '../draft/values.ts'
+import { isFields, Literal, mapFields } from '../draft/values.ts'
 import { draftOf } from '../draft/write.ts'
 import type { Workflow } from '../workflow.ts'
 import { isNote } from './profile.ts'
 import { clipped } from './text.ts'
 
+const longestExample = 3000
 const longestValue = 60
 
 function shortened(value: unknown): unknown {
@@ -19,20 +20,13 @@ function shortened(value: unknown): unknown {
 const withoutParameters = (node: unknown) =>
   isFields(node) ? mapFields(node, (value, key) => (key === Object.keys(node)[0] ? '…' : value)) : node
 
-/** A workflow as a draft within `room` characters: whole, with its long values cut, or as its nodes and links alone. */
-export function exampleOf(workflow: Workflow, catalog: Catalog, room: number): string | undefined {
+/** A workflow as ever shorter drafts: whole, with its long values cut, and as its nodes and links alone. */
+export function examplesOf(workflow: Workflow, catalog: Catalog): string[] {
   const working = workflow.nodes.filter((node) => !isNote(node)).map(({ notes: _, notesInFlow: __, ...node }) => node)
   const { name, nodes, links } = draftOf({ ...workflow, nodes: working }, catalog)
-  const forms: (() => Fields)[] = [
-    () => nodes,
-    () => mapFields(nodes, shortened),
-    () => mapFields(nodes, withoutParameters),
-  ]
-  for (const form of forms) {
-    const value = { name, nodes: form(), links }
+  const drafts = [nodes, mapFields(nodes, shortened), mapFields(nodes, withoutParameters)]
     // Printing is slow, and a draft is never much shorter than its JSON.
-    const draft = JSON.stringify(value).length * 0.8 <= room ? printYaml(value, 2) : undefined
-    if (draft && draft.length <= room) return draft
-  }
-  return undefined
+    .filter((form) => JSON.stringify(form).length * 0.8 <= longestExample)
+    .map((form) => printYaml({ name, nodes: form, links }, 2))
+  return [...new Set(drafts)].filter(({ length }) => length <= longestExample)
 }

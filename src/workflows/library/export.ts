@@ -1,7 +1,6 @@
-import { createWriteStream } from 'node:fs'
-import { pipeline } from 'node:stream/promises'
 import { FlowjigError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
+import { writeNewFile } from '../../platform/files.ts'
 import { loadCatalog } from '../catalog/load.ts'
 import { allBuilds } from './builds.ts'
 import { entryById, workflowById } from './entries.ts'
@@ -27,9 +26,7 @@ export async function exportLibrary(context: Context, path: string | undefined) 
     for (const { openIn: _, ...build } of builds) yield line('build', { ...build, time: new Date(build.time) })
   }
   if (path) {
-    await pipeline(all, createWriteStream(path, { flags: 'wx', mode: 0o600 })).catch((error) => {
-      throw error.code === 'EEXIST' ? new FlowjigError('conflict', `${path} exists already. Name a new file.`) : error
-    })
+    await writeNewFile(path, all())
     return { ...counts, path }
   }
   let lines = ''

@@ -2,8 +2,7 @@ import type { Context } from '../../core/operation.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import type { Pick } from '../catalog/search/finder.ts'
 import { allBuilds, type Build, type Guidance } from './builds.ts'
-import { workflowById } from './entries.ts'
-import { exampleOf } from './example.ts'
+import { exampleById } from './entries.ts'
 import { analyse, byPriority, mostWarnings } from './patterns.ts'
 import { featureOf } from './profile.ts'
 import { safely } from './record.ts'
@@ -39,13 +38,12 @@ function warningsFor(context: Context, matches: Match[]): Pattern[] {
 const warningLine = ({ rule, regressed, example }: Pattern) =>
   `- ${regressed ? '(Back again) ' : ''}${example} [${rule}]`
 
-function examplesIn(context: Context, catalog: Catalog, matches: Match[], room: number) {
+function examplesIn(context: Context, matches: Match[], room: number) {
   const shown: { match: Match; text: string }[] = []
   let left = Math.min(room, roomFor[matches[0]?.mode === 'direct' ? 'direct' : 'reference'])
   for (const match of matches) {
     const heading = headings[match.mode === 'direct' && shown.length === 0 ? 'direct' : 'reference']
-    const workflow = workflowById(context, match.id)
-    const draft = workflow && exampleOf(workflow, catalog, left - heading.length)
+    const draft = exampleById(context, match.id, left - heading.length)
     // A second example is worth its tokens only whole.
     if (!draft || (shown.length > 0 && draft.includes('…'))) continue
     const text = `${heading}\n\`\`\`yaml\n${draft}\`\`\``
@@ -74,7 +72,7 @@ export async function lessonsFor(context: Context, catalog: Catalog, { request, 
     const warnings = warningsFor(context, matches)
     const warned = warnings.length > 0 ? [['Mistakes of earlier builds:', ...warnings.map(warningLine)].join('\n')] : []
     const sound = matches.filter(({ trial }) => trial?.ok !== false)
-    const shown = examplesIn(context, catalog, sound, room - warned.join().length)
+    const shown = examplesIn(context, sound, room - warned.join().length)
     const guidance: Guidance = {
       mode: shown[0]?.match.mode ?? 'scratch',
       topScore: found[0]?.score,

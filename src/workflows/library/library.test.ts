@@ -6,8 +6,7 @@ import { app, cli, folder, mcp } from '../../../test/harness.ts'
 import { exported, ferns, linesOf, request } from '../../../test/library.ts'
 import { database } from '../../platform/database.ts'
 import { requireWorkflow } from '../draft/read.ts'
-import { keep } from './entries.ts'
-import { exampleOf } from './example.ts'
+import { exampleById, keep } from './entries.ts'
 
 const key = `sk-ant-${'a1B2'.repeat(8)}`
 
@@ -48,8 +47,10 @@ test('between equals, deploys and trials decide, and an entry whose trial failed
 })
 
 test('an example gives up its long values, then its parameters, to fit', async () => {
-  const workflow = await requireWorkflow(app().context, ferns({ text: 'Water them. '.repeat(50) }))
-  const [whole, cut, outline, none] = [2000, 400, 150, 50].map((room) => exampleOf(workflow, catalog, room))
+  const { context } = app()
+  const workflow = await requireWorkflow(context, ferns({ text: 'Water them. '.repeat(50) }))
+  const { id } = keep(context, catalog, workflow, { sourceKind: 'build' })
+  const [whole, cut, outline, none] = [2000, 400, 150, 50].map((room) => exampleById(context, id, room))
   expect(whole).not.toContain('…')
   expect(cut).toMatch(/text: .{40,60}…/)
   expect(outline).toContain('Tell: {slack: …}')
@@ -94,7 +95,7 @@ test('entries are listed, shown, exported and removed, and a removed bundled dra
   const lines = linesOf(readFileSync(join(options.cwd, 'all.jsonl'), 'utf8'))
   expect(lines).toHaveLength(total - 1)
   expect(lines[0]).toMatchObject({ version: 1, kind: 'entry', workflow: { nodes: expect.any(Array) } })
-  expect((await run('export', 'all.jsonl')).stderr).toContain('exists already')
+  expect((await run('export', 'all.jsonl')).stderr).toContain('already exists')
 }, 60_000)
 
 test('an agent asks before it removes entries', async () => {

@@ -11,7 +11,7 @@ import { librarySettings } from './settings.ts'
 const migrations = [
   `CREATE TABLE library_entries (
     revision INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, source TEXT, origin TEXT,
-    entry TEXT, words TEXT, workflow TEXT);
+    entry TEXT, examples TEXT, words TEXT, workflow TEXT);
   CREATE INDEX library_entries_source ON library_entries (source);
   CREATE INDEX library_entries_origin ON library_entries (origin);
   CREATE TABLE library_index (revision INTEGER NOT NULL, bytes BLOB NOT NULL);

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readdirSync, rmSync } from 'node:fs'
+import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { type Scope, service } from '../../core/services.ts'
 import { writeFile } from '../../platform/files.ts'
@@ -9,6 +9,7 @@ import { librarySettings } from './settings.ts'
 import type { Analysis, HistoryPoint } from './shapes.ts'
 
 const keptDays = 90
+const longestHistory = 2 ** 20
 
 const dayOf = (time: number) => new Date(time).toISOString().slice(0, 10)
 
@@ -41,5 +42,7 @@ export function writePatterns(scope: Scope, analysis: Analysis, point: HistoryPo
   const folder = scope.use(telemetryFolder)
   if (!folder) return
   writeFile(join(folder, 'patterns.json'), `${JSON.stringify(analysis, null, 2)}\n`, { mode: 0o600 })
-  append(join(folder, 'pattern-history.jsonl'), point)
+  const history = join(folder, 'pattern-history.jsonl')
+  append(history, point)
+  if (statSync(history).size > longestHistory) renameSync(history, join(folder, 'pattern-history.old.jsonl'))
 }

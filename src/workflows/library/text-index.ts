@@ -44,7 +44,7 @@ export function textIndex(scope: Scope): SearchIndex {
     state.unsaved += rows.length
     full = rows.length === pageSize
   }
-  if (state.unsaved > mostUnsaved) {
+  if (state.unsaved > mostUnsaved && store.writable) {
     const bytes = state.index.save()
     store.transaction(() => {
       dropSavedIndex(scope)

@@ -5,11 +5,11 @@ import { GenerationError } from '../errors.ts'
 import { defaultModel, modelSettings } from '../settings.ts'
 import type { Answer, Provider, Question } from './provider.ts'
 
-/** What some models answer with a 400, and how that error names it. The list of such models changes monthly. */
+/** What some models and servers refuse, and how that error names it. The list of such models changes monthly. */
 const optional = [
   ['temperature', /temperature/i],
   ['forced', /tool[_ ]choice/i],
-  ['tool', /not support tools|tools? .{0,20}not supported/i],
+  ['tool', /not support tools|tools? .{0,20}not supported|tool[_ ]choice|tools param|support tool use/i],
 ] as const
 
 export interface Model {
@@ -66,7 +66,7 @@ export async function modelFor(context: Context, chosen?: string): Promise<Model
       context.signal?.throwIfAborted()
       const { status, error } = cause as { status?: number; error?: { error?: { message?: string } } }
       const said = error?.error?.message ? `${status} ${error.error.message}` : messageOf(cause)
-      const [part] = optional.find(([each, words]) => status === 400 && !(each in refused) && words.test(said)) ?? []
+      const [part] = optional.find(([each, words]) => status && !(each in refused) && words.test(said)) ?? []
       if (part) {
         refused[part] = undefined
         return ask(wanted)

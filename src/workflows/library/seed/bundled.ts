@@ -15,7 +15,7 @@ const state = service(() => ({ added: false }))
 
 /** Adds each bundled draft once, so that one which the user has removed stays away until it changes. */
 export async function addBundled(scope: Scope, catalog: Catalog): Promise<void> {
-  if (scope.use(state).added) return
+  if (scope.use(state).added || !scope.use(entryStore).writable) return
   for (const name of readdirSync(folder).filter((file) => /^[\w-]+\.yaml$/.test(file))) {
     const text = readText(join(folder, name))
     const key = `bundled ${digest(text)}`

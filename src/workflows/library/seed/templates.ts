@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { FlowjigError, messageOf } from '../../../core/errors.ts'
+import { timeLimit } from '../../../platform/time-limit.ts'
 import { jsonIn } from '../../n8n/json.ts'
 
 const pageSize = 100
@@ -59,12 +60,13 @@ export class TemplateService {
       let pauseMs = 250 * 2 ** attempt
       let reason: string
       try {
-        const signal = AbortSignal.any([AbortSignal.timeout(timeoutMs), this.#signal].filter((each) => !!each))
+        const signal = timeLimit(timeoutMs, this.#signal)
         const response = await fetch(url, { signal, headers: { accept: 'application/json' } })
         const text = await response.text()
         if (response.status !== 429 && response.status < 500) return response.ok ? jsonIn(text) : undefined
         reason = `status ${response.status}`
-        pauseMs = Number(response.headers.get('retry-after') ?? Number.NaN) * 1000 + 1 || pauseMs
+        const asked = response.headers.get('retry-after') ?? ''
+        if (/^\d+$/.test(asked)) pauseMs = Number(asked) * 1000
       } catch (error) {
         this.#signal?.throwIfAborted()
         reason = messageOf((error as Error).cause ?? error)
