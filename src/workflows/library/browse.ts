@@ -10,7 +10,6 @@ import { trackRecord } from './outcomes.ts'
 import { featureOf } from './profile.ts'
 import { retrieve } from './retrieve.ts'
 import { addBundled } from './seed/bundled.ts'
-import type { Match } from './shapes.ts'
 import { entryStore, requireLibrary } from './store.ts'
 import { dropSavedIndex } from './text-index.ts'
 
@@ -32,9 +31,8 @@ export async function show(context: Context, id: string) {
 export async function search(context: Context, { query, limit }: { query: string; limit: number }) {
   if (entryById(context, query)) {
     const { draft, workflow: _, ...entry } = await show(context, query)
-    const signals = { text: 1, nodes: 1, outcome: 0, deploys: 0, cluster: 0 }
-    const match: Match = { ...entry, score: 1, mode: 'direct', signals }
-    return { mode: match.mode, matches: [match], draft }
+    const mode = 'direct' as const
+    return { mode, matches: [{ ...entry, score: 1, mode }], draft }
   }
   const catalog = await loadCatalog(context)
   const expected = planNodes(finderFor(context, catalog), query).needed.map((pick) => featureOf(catalog, pick))

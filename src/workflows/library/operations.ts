@@ -19,7 +19,7 @@ const search = operation({
   }),
   output: z.object({
     mode,
-    matches: z.array(match),
+    matches: z.array(match.partial({ signals: true })).describe('An entry that was asked for by id has no signals.'),
     draft: z.string().optional().describe('Of the best match. A long one is cut, unless the query is its id.'),
   }),
   handler: async (input, context) => (await import('./browse.ts')).search(context, input),

@@ -1,7 +1,7 @@
 import { type Build, dayMs, isFirstTry, rulesOf, tally } from './builds.ts'
 import type { Analysis, Pattern } from './shapes.ts'
 
-export const usualDays = 30
+const usualDays = 30
 export const mostWarnings = 10
 const failuresToConfirm = 3
 const cleanBuildsToResolve = 5

@@ -9,7 +9,7 @@ export const mode = z
 const counts = z.record(z.string(), z.number())
 
 /** What is stored beside a workflow. */
-export const storedEntry = z.object({
+const storedEntry = z.object({
   id: z.string(),
   name: z.string(),
   request: z.string().optional().describe('The latest request that it answered.'),
@@ -35,7 +35,7 @@ export const storedEntry = z.object({
     .optional(),
 })
 
-export const outcomes = z.object({
+const outcomes = z.object({
   retrievals: z.number().describe('The prompts for which it was among the best three.'),
   direct: z.number().describe('The builds that were shown it as a direct match.'),
   reference: z.number(),
@@ -58,7 +58,7 @@ export const match = entry.extend({
   }),
 })
 
-export const pattern = z.object({
+const pattern = z.object({
   rule: z.string(),
   state: z.enum(['draft', 'confirmed', 'resolved']),
   regressed: z.boolean().describe('Whether it came back after it was resolved.'),
@@ -97,7 +97,7 @@ export const analysis = z.object({
   coOccurrence: z.array(z.object({ rules: z.array(z.string()), builds: z.number() })),
 })
 
-export const reasons = ['code', 'command', 'ssh', 'secret', 'errors', 'unreadable', 'unavailable'] as const
+const reasons = ['code', 'command', 'ssh', 'secret', 'errors', 'unreadable', 'unavailable'] as const
 
 export const seeded = z.object({
   read: z.number(),
