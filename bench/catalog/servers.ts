@@ -25,7 +25,7 @@ export const startFlowjig = (env?: Record<string, string>) =>
   start([fileURLToPath(new URL('../../dist/cli.js', import.meta.url)), 'mcp', '--toolsets', 'workflows'], env)
 
 export async function flowjig() {
-  const { call, close } = await startFlowjig()
+  const { call, close } = await startFlowjig(homeWith({}))
   return {
     name: 'Flowjig',
     close,
