@@ -3,6 +3,16 @@ import { defineConfig } from 'vite'
 export default defineConfig({
   root: import.meta.dirname,
   logLevel: 'warn',
+  // The editor shares the macro format's code. Vite would only warn, and the page would break when it is opened.
+  plugins: [
+    {
+      name: 'no-node-modules',
+      enforce: 'pre',
+      resolveId(id, importer) {
+        if (id.startsWith('node:')) this.error(`${importer} runs in the browser too, so it cannot import ${id}.`)
+      },
+    },
+  ],
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,

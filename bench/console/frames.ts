@@ -5,7 +5,7 @@ const frames = 60
 const nextFrame = 'new Promise((resolve) => requestAnimationFrame(resolve))'
 
 /** Reads the processor time of the page's main thread, which other programs on the machine do not change much. */
-export async function cpuClock(page: Page): Promise<() => Promise<number>> {
+async function cpuClock(page: Page): Promise<() => Promise<number>> {
   const session = await page.context().newCDPSession(page)
   await session.send('Performance.enable', { timeDomain: 'threadTicks' })
   return async () => {

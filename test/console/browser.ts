@@ -62,6 +62,11 @@ export async function openConsole(server, path = '/', link = server.console) {
     field: (label) => page.getByLabel(label, { exact: true }),
     node: (id) => page.locator(`.react-flow__node[data-id=${JSON.stringify(id)}]`),
     sees: (text, within = page) => within.getByText(text).filter({ visible: true }).first().waitFor(),
+    /** Replaces an editor's text by the keyboard. */
+    async write(label, text) {
+      await page.getByLabel(label, { exact: true }).press('Control+a')
+      await page.keyboard.insertText(text)
+    },
     confirm: (verb) => button(verb, dialog).click(),
     go: (to) => page.goto(server.url + to),
     async downloaded(start) {

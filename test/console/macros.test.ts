@@ -28,7 +28,7 @@ async function drag(page, from, to) {
 
 inBrowser('a macro is built by dragging, debugged, saved and called over MCP', async () => {
   const { server, notes, agent, fileOf } = await withUpstreams()
-  const { page, button, field, node, dialog, sees, confirm, inspect } = await openConsole(server, '/macros')
+  const { page, button, field, node, dialog, sees, confirm, write, inspect } = await openConsole(server, '/macros')
   await button('New macro').first().click()
   await field('Id').fill('copy_note')
   await confirm('Open the editor')
@@ -100,7 +100,7 @@ inBrowser('a macro is built by dragging, debugged, saved and called over MCP', a
   expect((await invoke('macro_get', { id: 'copy_note', version: 1 })).yaml).toBe(theirs)
 
   await button('YAML').click()
-  await field('The macro’s YAML').fill(theirs.replace('files__read_text_file', 'files__read_txt_file'))
+  await write('The macro’s YAML', theirs.replace('files__read_text_file', 'files__read_txt_file'))
   await sees(/files__read_txt_file/, page.getByRole('list', { name: 'Findings' }))
   await inspect('editor-yaml')
 })
@@ -177,4 +177,22 @@ inBrowser('an agent’s run appears by itself, and is cancelled and resumed', as
   await link('Runs').click()
   await sees('Success')
   await inspect('runs')
+})
+
+inBrowser('a person decides what becomes of a call that was cut off', async () => {
+  const { server, agent } = await withUpstreams()
+  const slow = { id: 'slow', tool: 'demo__trigger-long-running-operation', args: { duration: 600 }, idempotent: false }
+  await app({ home: server.home }).invoke('macro_save', {
+    id: 'once',
+    macro: { steps: [slow, { id: 'after', value: 1 }] },
+  })
+  const { runId } = JSON.parse(await agent.text('macro_run', { id: 'once', wait: false }))
+  const { button, node, sees, inspect } = await openConsole(server, `/macros/runs/${runId}`)
+  await sees('running', node('slow'))
+  await button('Cancel').click()
+  await button('Resume').click()
+  await sees('may have had its effect')
+  await inspect('run-waiting')
+  await button('Skip it').click()
+  await sees('success', node('after'))
 })

@@ -28,12 +28,12 @@ links: |
 
 inBrowser('a pasted draft is repaired, tried, deployed, run and changed', async () => {
   const server = await serve({ env: n8n.env })
-  const { page, button, link, field, node, dialog, sees, confirm, downloaded, inspect } = await openConsole(
+  const { page, button, link, field, node, dialog, sees, confirm, write, downloaded, inspect } = await openConsole(
     server,
     '/workflows/new',
   )
   const [name, path] = [n8n.unique('Orders'), n8n.unique()]
-  await field('Draft').fill(orders(name, path))
+  await write('Draft', orders(name, path))
   await node('New order').locator('.node-count').waitFor()
   await inspect('studio-findings')
   await button('Repair').click()
@@ -69,7 +69,7 @@ inBrowser('a pasted draft is repaired, tried, deployed, run and changed', async 
   const id = /edit\/(\w+)/.exec(page.url())[1]
   const { invoke } = app({ home: server.home, ...n8n.options })
   const saved = async () => (await invoke('workflow_get', { id })).text
-  await field('Draft').fill((await saved()).replace('Thanks,', 'Cheers,'))
+  await write('Draft', (await saved()).replace('Thanks,', 'Cheers,'))
   await invoke('workflow_edit', { id, edits: [{ set: { name: `${name} ${markup}` } }] })
   await button('Save to n8n').click()
   await sees('It changed while you were editing')

@@ -10,7 +10,7 @@ export type Output<N extends Name> = z.output<Operations[N]['output']>
 
 type Code = ErrorCode | 'signed-out' | 'offline'
 
-export class ApiError extends Error {
+class ApiError extends Error {
   readonly code: Code
 
   constructor({ code, message }: { code: Code; message: string }) {

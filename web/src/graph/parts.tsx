@@ -75,7 +75,7 @@ function roundTheSide(start: Point, lane: number, end: Point): [path: string, la
     `M${start.x},${start.y}V${out - bend}q0,${bend} ${bend},${bend}H${lane - bend}q${bend},0 ${bend},${turn}`,
     `V${back - turn}q0,${turn} ${-bend},${turn}H${end.x + bend}q${-bend},0 ${-bend},${bend}V${end.y}`,
   ]
-  return [path.join(''), { x: lane - 40, y: out }]
+  return [path.join(''), { x: start.x + 56, y: out }]
 }
 
 const Arrow = memo(({ sourceX, sourceY, targetX, targetY, data, label, markerEnd }: EdgeProps<GraphEdge>) => {

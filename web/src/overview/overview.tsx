@@ -49,7 +49,7 @@ const FirstSteps = () => (
   </Card>
 )
 
-function Figures({ calls, errors, errorRate, perMinute, p50, p95, p99, inFlight }: Output<'metrics'>) {
+function Figures({ calls, errors, errorRate, perMinute, p50, p95, p99, inFlight, memory }: Output<'metrics'>) {
   const running = useRead('run_list', { status: 'running', limit: 1000 }, whileRunning).data?.runs.length
   return (
     <dl className="stats">
@@ -69,6 +69,7 @@ function Figures({ calls, errors, errorRate, perMinute, p50, p95, p99, inFlight 
         value={calls ? duration(p50) : '–'}
         note={calls ? `p95 ${duration(p95)} · p99 ${duration(p99)}` : 'No calls yet'}
       />
+      <Stat label="Memory" value={`${Math.round(memory.rss / 2 ** 20)} MiB`} note="of this server" />
     </dl>
   )
 }

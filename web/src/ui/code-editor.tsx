@@ -7,7 +7,7 @@ import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } fro
 import { tags } from '@lezer/highlight'
 import { useEffect, useEffectEvent, useRef } from 'react'
 
-export interface Mark {
+interface Mark {
   line?: number
   severity: Diagnostic['severity']
   message: string
@@ -62,7 +62,12 @@ const lineAt = ({ state: { doc } }: EditorView, line: number) => doc.line(Math.m
 export function CodeEditor({ label, text, onChange, marks, line, hint = '' }: EditorProps) {
   const parent = useRef<HTMLDivElement>(null)
   const editor = useRef<EditorView>(undefined)
-  const tell = useEffectEvent(onChange)
+  // What was typed comes back as `text` a moment later, and must not undo the letters after it.
+  const sent = useRef(new Set<string>())
+  const tell = useEffectEvent((typed: string) => {
+    sent.current.add(typed)
+    onChange(typed)
+  })
 
   useEffect(() => {
     editor.current = new EditorView({
@@ -83,7 +88,10 @@ export function CodeEditor({ label, text, onChange, marks, line, hint = '' }: Ed
 
   useEffect(() => {
     const view = editor.current as EditorView
-    if (view.state.doc.toString() === text) return
+    const isShown = view.state.doc.toString() === text
+    if (!isShown && sent.current.has(text)) return
+    sent.current.clear()
+    if (isShown) return
     view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text }, annotations: fromOutside.of(true) })
   }, [text])
 

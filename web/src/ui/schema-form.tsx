@@ -26,7 +26,7 @@ function readValue(text: string, { type }: Schema, references: boolean): { value
     const isReference = references && /^[$@]|\{[{%]/.test(text)
     if (isReference || types.includes('string') || (types.length === 0 && !/^\s*[[{]/.test(text)))
       return { value: text }
-    return { error: `Write ${types.join(' or ') || 'it'} as JSON${references ? ', or give a reference' : ''}.` }
+    return { error: `This takes a JSON ${types.join(' or ') || 'value'}${references ? ', or a reference' : ''}.` }
   }
 }
 

@@ -24,7 +24,7 @@ function classOf(token: string): string {
 }
 
 /** Any value. Text is shown as it is, and the rest as JSON. */
-export function Data({ value }: { value: unknown }) {
+function Data({ value }: { value: unknown }) {
   if (typeof value === 'string') return <Block>{value || '(empty text)'}</Block>
   const json = JSON.stringify(value, null, 2) ?? '(nothing)'
   const parts = json.length > maxColoured ? [json] : json.split(/("(?:[^"\\]|\\.)*":?|[\w.+-]+)/)
