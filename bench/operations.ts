@@ -38,6 +38,7 @@ for (const scale of [1, 10]) {
     for (const operation of operations) {
       const found = cases[operation.name]
       if (!found || (scale > 1 && !found.sized)) continue
+      if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${scale}× ${operation.name}\r`)
       const row = rows.get(operation.name) ?? {}
       rows.set(operation.name, row)
       for (const through of site.interfaces.filter(({ has }) => has(operation))) {

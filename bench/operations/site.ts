@@ -54,7 +54,14 @@ export async function openSite(scale: number) {
   const unique = () => `${prefix}-${count++}`
   const newDraft = (last?: string) => draft(unique(), 10 * scale, last)
   const skillFolder = skills(many(100 * scale, (at) => `skill-${at}`))
-  const config = { mcpServers: { all: reference('everything') }, skillDirs: [skillFolder], skillSources: ['bundled'] }
+  const packs = many(20 * scale, (at) => ({ name: `pack-${at}`, description: `Backups, set ${at}`, source: `./${at}` }))
+  const packLists = [join(folder({ 'packs.json': JSON.stringify({ format: 1, packs }) }), 'packs.json')]
+  const config = {
+    packLists,
+    mcpServers: { all: reference('everything') },
+    skillDirs: [skillFolder],
+    skillSources: ['bundled'],
+  }
   const macros = Object.fromEntries(many(10 * scale, (at) => [`macro${at}`, macro(at ? 5 : 5 * scale)]))
   Object.assign(process.env, {
     FLOWJIG_HOME: homeWith(config, macros as never),

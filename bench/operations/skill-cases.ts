@@ -84,7 +84,7 @@ export const skillCases = {
   memory_report: fixed(),
   memory_list: fixed(),
   pack_make: sized(({ unique }) => ({ folder: newFolder(), name: unique(), description: 'Chores', macro: ['macro0'] })),
-  pack_search: fixed({ query: 'backups' }),
+  pack_search: sized({ query: 'backups' }),
   pack_show: fixed(async (site) => ({ source: (await pack(site)).source })),
   pack_install: sized(async (site) => ({ source: (await pack(site)).source, yes: true })),
   pack_update: fixed(async (site) => ({ ...(await installed(site)), yes: true })),
