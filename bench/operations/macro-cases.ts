@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { createRuntime } from '../../src/app/app.ts'
 import type { Operation } from '../../src/core/operation.ts'
+import { addressOf, program } from '../gateway/programs.ts'
 import { reference } from '../macros/setup.ts'
 import { fixed, shared, sized } from './case.ts'
 import type { Interface } from './interfaces.ts'
@@ -29,6 +30,16 @@ async function save(site: Site, steps: object[] = macro(5).steps): Promise<strin
 }
 const run = shared(async ({ jig }) => (await jig.call('macro_run', { id: 'macro0' })).runId)
 const slow = shared((site) => save(site, [{ id: 'a', tool: 'all__trigger-long-running-operation', args: {} }]))
+
+/** n8n can reach no upstream on stdio. */
+const overHttp = shared(async (site) => {
+  const { url } = await addressOf([...program(import.meta.resolve('../../test/programs/everything.ts')), 'http'])
+  await site.jig.call('upstream_add', { name: 'web', url })
+  return save(
+    site,
+    macro(5 * site.scale).steps.map((step) => ({ ...step, tool: 'web__echo' })),
+  )
+})
 
 async function upstream({ jig, unique }: Site): Promise<{ name: string }> {
   const name = unique()
@@ -64,7 +75,7 @@ export const macroCases = {
   }),
   macro_run: sized({ id: 'macro0' }),
   macro_try: sized({ id: 'macro0' }),
-  macro_export: sized({ id: 'macro0', n8n: true }),
+  macro_export: sized(async (site) => ({ id: await overHttp(site), n8n: true })),
   run_status: sized(async (site) => ({ id: await run(site) })),
   run_cancel: fixed(async (site) => ({
     id: (await site.jig.call('macro_run', { id: await slow(site), wait: false })).runId,

@@ -25,8 +25,7 @@ const proposed = async (site: Site) => ({ ids: [(await site.jig.call('memory_pro
 
 async function pack(site: Site): Promise<{ name: string; source: string }> {
   const [name, source] = [site.unique(), newFolder()]
-  const drafts = folder(Object.fromEntries(many(site.scale, (at) => [`flow${at}.yaml`, site.newDraft()])))
-  const draft = many(site.scale, (at) => join(drafts, `flow${at}.yaml`))
+  const draft = [join(folder({ 'flow.yaml': site.newDraft() }), 'flow.yaml')]
   await site.jig.call('pack_make', { folder: source, name, description: 'Chores', draft })
   return { name, source }
 }
@@ -92,8 +91,8 @@ export const skillCases = {
   pack_pin: fixed(installed),
   pack_unpin: fixed(installed),
   pack_remove: fixed(install),
-  pack_draft: fixed(async (site) => ({ ...(await installed(site)), draft: 'flow0' })),
-  pack_deploy: fixed(async (site) => ({ ...(await installed(site)), draft: 'flow0' })),
+  pack_draft: fixed(async (site) => ({ ...(await installed(site)), draft: 'flow' })),
+  pack_deploy: fixed(async (site) => ({ ...(await installed(site)), draft: 'flow' })),
   doctor: fixed(),
   token_create: fixed(({ unique }) => ({ name: unique() })),
   token_list: fixed(),

@@ -36,9 +36,9 @@ const failed = shared(async (site) => execution(site, await failing(site), 'erro
 const edit = ({ unique }: Site) => [{ node: 'N1', set: { 'assignments.note': unique() } }]
 const tag = shared(async ({ jig, unique }) => (await jig.call('tag_create', { name: unique() })).name)
 
-/** Exports that differ in their nodes, as the library keeps one of each. */
+/** Exports that differ, as the library keeps one of each, and that stop short of the Code node, which it bars. */
 async function templates(site: Site, count: number): Promise<string> {
-  const text = JSON.stringify(await site.jig.call('workflow_compile', { workflow: draft('template', 10) }))
+  const text = JSON.stringify(await site.jig.call('workflow_compile', { workflow: draft('template', 5) }))
   return folder(Object.fromEntries(many(count, (at) => [`${at}.json`, text.replace(/template|label/g, site.unique())])))
 }
 const library = shared(async (site) => site.jig.call('library_sync', { from: await templates(site, 10 * site.scale) }))
@@ -88,11 +88,12 @@ export const workflowCases = {
   local_status: fixed(),
   workflow_get: sized(async (site) => ({ id: await idle(site) })),
   workflow_export: sized(async (site) => ({ id: await idle(site) })),
-  workflow_edit: sized(async (site) => ({ id: await idle(site), edits: edit(site) })),
+  workflow_edit: sized(async (site) => ({ id: await deploy(site), edits: edit(site) })),
   workflow_history: fixed(async (site) => ({ id: await idle(site) })),
   workflow_rollback: sized(async (site) => {
-    await site.jig.edit(await idle(site), edit(site))
-    return { id: await idle(site) }
+    const id = await deploy(site)
+    await site.jig.edit(id, edit(site))
+    return { id }
   }),
   workflow_search: withLibrary({ query: 'save form entries to a spreadsheet' }),
   library_patterns: fixed(),

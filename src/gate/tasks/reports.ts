@@ -4,7 +4,7 @@ import { projectOf } from '../project.ts'
 import type { GateEvent } from '../schemas.ts'
 import { findTasks, gateTables, latchIn } from '../store.ts'
 import type { Task } from './task.ts'
-import { viewOf } from './view.ts'
+import { viewsOf } from './view.ts'
 
 function pauseOf(scope: Scope, project: string) {
   const latch = latchIn(scope)
@@ -26,7 +26,7 @@ export function statusOf(scope: Scope, project: string, task?: Task) {
   const unplanned = `at > ? AND project = ? AND event = 'unplanned change' ORDER BY at DESC LIMIT 3`
   return {
     ...pauseOf(scope, project),
-    tasks: (task ? [task] : findTasks(scope, open, project)).map((each) => viewOf(each)),
+    tasks: viewsOf(task ? [task] : findTasks(scope, open, project)),
     trail: events(scope, unplanned, Date.now() - 86_400_000, project),
   }
 }
@@ -53,7 +53,7 @@ export function listTasks(
   const count = `SELECT count(*) AS total FROM gate_tasks WHERE ${condition}`
   const known = ['gate_tasks', 'gate_memories', 'gate_pauses'].map((table) => `SELECT project FROM ${table}`)
   return {
-    tasks: tasks.map((task) => viewOf(task)),
+    tasks: viewsOf(tasks),
     total: database.get<{ total: number }>(count, project)?.total ?? 0,
     projects: database.all<{ project: string }>(known.join(' UNION ')).map((row) => pauseOf(scope, row.project)),
   }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import type { Evidence, TaskView } from '../schemas.ts'
 import { someOf } from '../text.ts'
-import { changedSince } from '../verification/tree.ts'
+import { changedBetween, snapshot, type Tree } from '../verification/tree.ts'
 import { stateOf, type Task, tries } from './task.ts'
 
 function planningAdvice({ id, size, plan, skills }: Task): string {
@@ -44,8 +44,18 @@ const advice: Record<TaskView['state'], (task: Task, stale: string[]) => string>
 }
 
 /** The files that changed since an open task passed. A closed task's evidence is history, and stands. */
-const staleFiles = ({ evidence, closedAt, project }: Task): string[] =>
-  evidence?.passed && !closedAt && existsSync(project) ? changedSince(project, evidence.tree) : []
+function staleFiles({ evidence, closedAt, project }: Task, trees = new Map<string, Tree>()): string[] {
+  if (!evidence?.passed || closedAt || !existsSync(project)) return []
+  const now = trees.get(project) ?? snapshot(project, evidence.tree)
+  trees.set(project, now)
+  return changedBetween(project, evidence.tree, now)
+}
+
+/** Reading a project's tree starts git, so its tasks share one reading. */
+export function viewsOf(tasks: Task[]): TaskView[] {
+  const trees = new Map<string, Tree>()
+  return tasks.map((task) => viewOf(task, staleFiles(task, trees)))
+}
 
 export function viewOf(task: Task, stale = staleFiles(task)): TaskView {
   const { skills, evidence, baseline, failures, taken, unlocked, ...shown } = task
