@@ -1,10 +1,9 @@
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import type { Context } from '../../src/core/operation.ts'
-import { loadCatalog } from '../../src/workflows/catalog/load.ts'
-import { entriesWhere, keep, workflowById } from '../../src/workflows/library/entries.ts'
+import { entriesWhere } from '../../src/workflows/library/entries.ts'
+import { entryStore } from '../../src/workflows/library/store.ts'
 import { textIndex } from '../../src/workflows/library/text-index.ts'
-import type { Workflow } from '../../src/workflows/workflow.ts'
 import { cli, flowjig, homeWith, median } from '../gateway/programs.ts'
 
 const rounds = 9
@@ -22,15 +21,20 @@ async function serve(env: Record<string, string>): Promise<Client> {
   return client
 }
 
-/** Fills the library with copies of its entries, each changed so that it is one of its own, and times the built server. */
+/** Fills the library with copies of its entries, and times the built server. */
 export async function atScale(context: Context, full: Record<string, string>, size: number, queries: string[]) {
-  const catalog = await loadCatalog(context)
-  const seeds = entriesWhere(context, 'true').map(({ id }) => workflowById(context, id) as Workflow)
-  for (let number = seeds.length; number < size; number++) {
-    const seed = seeds[number % seeds.length] as Workflow
-    const nodes = seed.nodes.map((node) => ({ ...node, parameters: { ...node.parameters, copy: number } }))
-    keep(context, catalog, { ...seed, nodes }, { sourceKind: 'folder' })
-  }
+  const store = context.use(entryStore)
+  const seeds = entriesWhere(context, 'true')
+  store.transaction(() => {
+    for (let number = seeds.length; number < size; number++) {
+      store.run(
+        `INSERT INTO library_entries (id, source, entry, examples, words, workflow)
+         SELECT ?1, source, json_set(entry, '$.id', ?1), examples, words, workflow FROM library_entries WHERE id = ?2`,
+        `copy-${number}`,
+        seeds[number % seeds.length]?.id,
+      )
+    }
+  })
   console.log(`\n${textIndex(context).size} entries, against a new library. In ms:`)
 
   const homes = [full, homeWith({})]
