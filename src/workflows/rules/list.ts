@@ -43,6 +43,7 @@ import { versionFormat } from './nodes/version-format.ts'
 import { assignments } from './parameters/assignments.ts'
 import { collectionShape } from './parameters/collection-shape.ts'
 import { emptyNode } from './parameters/empty-node.ts'
+import { filterLogic } from './parameters/filter-logic.ts'
 import { filterOperator } from './parameters/filter-operator.ts'
 import { filterOptions } from './parameters/filter-options.ts'
 import { filterShape } from './parameters/filter-shape.ts'
@@ -103,6 +104,7 @@ export const rules: Rule[] = [
   filterOperator,
   filterValues,
   filterOptions,
+  filterLogic,
   emptyNode,
   switchOutput,
   assignments,

@@ -68,6 +68,7 @@ class Inference {
       nodes: [],
       variables: [],
       unknownVariables: [],
+      constantsAssigned: this.#names?.constantsAssigned ?? [],
       unknownFields: [],
       unknownMembers: [],
       unknownMethods: [],

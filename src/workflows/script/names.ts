@@ -8,6 +8,7 @@ export interface Binding {
   /** Known once its declaration has been read, unless it is assigned again. */
   shape?: Shape
   reassigned?: boolean
+  constant?: boolean
 }
 
 export const isFunction = ({ type }: AnyNode): boolean => type.includes('Function')
@@ -37,12 +38,16 @@ export class Names {
   readonly #bindings = new Map<string, Binding[]>()
   readonly #written = new Set<string>()
   #writesAnyKey = false
+  /** Each place where a constant is given a new value. */
+  readonly constantsAssigned: Identifier[]
 
   constructor(tree: AnyNode) {
     const assigned: Identifier[] = []
+    const counted: Identifier[] = []
     walk(tree, (node, path) => {
       const declare = (target: AnyNode | null | undefined, scope: AnyNode = tree) => {
-        for (const { name } of namesIn(target)) this.#declare(name, scope)
+        const constant = node.type === 'VariableDeclaration' && node.kind === 'const'
+        for (const { name } of namesIn(target)) this.#declare(name, scope).constant = constant
       }
       switch (node.type) {
         case 'VariableDeclaration':
@@ -58,6 +63,9 @@ export class Names {
           break
         case 'CatchClause':
           declare(node.param, node)
+          break
+        case 'UpdateExpression':
+          counted.push(...namesIn(node.argument))
           break
         case 'ForInStatement':
         case 'ForOfStatement':
@@ -76,6 +84,7 @@ export class Names {
     })
     // Scripts run in sloppy mode, where assigning to a new name makes a global.
     for (const { name, start } of assigned) (this.find(name, start) ?? this.#declare(name, tree)).reassigned = true
+    this.constantsAssigned = [...assigned, ...counted].filter(({ name, start }) => this.find(name, start)?.constant)
   }
 
   find(name: string, at: number): Binding | undefined {

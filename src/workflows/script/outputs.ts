@@ -2,7 +2,7 @@ import type { OutputSchema } from '../catalog/description.ts'
 import { isExpression } from './parse.ts'
 import { anyValues, assign, isFixed, made, names, type Output, option, records } from './producer.ts'
 import { set } from './set-output.ts'
-import { derived, exactly, fieldOf, listOf, number, type Shape, text, withoutField } from './shape.ts'
+import { derived, exactly, fieldOf, listOf, number, type Shape, text, unknown, withoutField } from './shape.ts'
 
 const aggregate: Output = (node) => {
   const { view, input } = node
@@ -153,7 +153,13 @@ export const knownOutputs = new Map<string, Output>(
     gmailTrigger: simpleMail,
     gmail: (node) => (node.view.value('resource') === 'message' ? simpleMail(node) : undefined),
     executeCommand: fixed('exitCode,stdout,stderr'),
-    'ai.agent': (node) => (node.version < 1.6 ? undefined : fixed('output,intermediateSteps')(node)),
+    'ai.agent': (node) =>
+      node.version < 1.6
+        ? undefined
+        : made(node, {
+            output: node.view.value('hasOutputParser') === false ? text : unknown,
+            intermediateSteps: unknown,
+          }),
     'ai.chainLlm': (node) => (node.view.value('hasOutputParser') === false ? fixed('text', 'likely')(node) : undefined),
     'ai.informationExtractor': fixed('output'),
     set,

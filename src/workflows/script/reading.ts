@@ -33,6 +33,7 @@ export interface Reading {
   nodes: NodeUse[]
   variables: Identifier[]
   unknownVariables: Use[]
+  constantsAssigned: Identifier[]
   /** Fields that the data does not have. */
   unknownFields: MemberUse[]
   /** Members that n8n's own objects and values of a known type do not have. */

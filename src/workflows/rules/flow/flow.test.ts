@@ -74,6 +74,10 @@ testRule('merge-inputs', {
   valid: { 'a link to each': merge('combine', 1) },
   invalid: {
     'both links on one input': [merge('combine', 0), { severity: 'error', message: /input 1/ }],
+    'choosing the only branch': [
+      flow({ Start: node('manualTrigger'), Merge: node('merge', { mode: 'chooseBranch' }) }),
+      { severity: 'warning' },
+    ],
     'appending nothing': [merge('append', 0), { severity: 'warning' }],
   },
 })

@@ -14,12 +14,18 @@ export const mergeInputs: Rule = {
       const empty = [...(mainPorts(node.inputs)?.keys() ?? [])].filter((input) => !linked.has(input))
       if (empty.length === 0) continue
       const combines = !['append', 'passThrough', 'combineBySql'].includes(node.get('mode') as string)
+      // With one link it waits for nothing, and passes the first input on.
+      const passes =
+        node.get('mode') === 'chooseBranch' &&
+        node.incoming.length === 1 &&
+        linked.has(0) &&
+        node.get('useDataOfInput') === 1
       const shared = node.incoming.length > linked.size ? ' Links that share an input run the node once each.' : ''
       report(
         node,
         `Nothing is linked to input ${listed(empty)} (counting from 0). Give each branch its own input.${shared}`,
         {
-          severity: combines && linked.size < 2 ? 'error' : 'warning',
+          severity: combines && !passes && linked.size < 2 ? 'error' : 'warning',
         },
       )
     }

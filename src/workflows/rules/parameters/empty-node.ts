@@ -8,8 +8,8 @@ export const emptyNode: Rule = {
   id: 'empty-node',
   severity: 'error',
   description:
-    'An If, a Filter or a rule of a Switch has a condition, a Switch has a rule, and a Code node has code. n8n ' +
-    'requires none of them.',
+    'An If, a Filter or a rule of a Switch has a condition, a Switch has a rule, a Merge a field to match on, ' +
+    'and a Code node has code. n8n requires none of them.',
   check(workflow, report) {
     for (const node of [...workflow.ofKind('if'), ...workflow.ofKind('filter')]) {
       if (node.spec && node.outgoing.length > 0 && isBlank(node.parameters.conditions)) {
@@ -28,6 +28,14 @@ export const emptyNode: Rule = {
       if (value.node.kind === 'switch' && isBlank(value.value)) {
         report(value, 'This rule has no condition, so it takes every item. Add one.')
       }
+    }
+    for (const node of workflow.ofKind('merge')) {
+      if (node.get('fieldsToMatchString') !== '') continue
+      const advice = 'Name it, or set combineBy to combineByPosition.'
+      report(
+        within(node, 'parameters', 'fieldsToMatchString'),
+        `There is no field to match on, so the node fails. ${advice}`,
+      )
     }
     for (const node of workflow.ofKind('code')) {
       const key = ['jsCode', 'pythonCode'].find((each) => node.get(each) === '')

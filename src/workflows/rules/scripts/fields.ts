@@ -1,3 +1,4 @@
+import type { Reading } from '../../script/reading.ts'
 import type { Shape } from '../../script/shape.ts'
 import type { Analysis } from '../analysis.ts'
 import { didYouMean, listed, quote, respelt } from '../suggest.ts'
@@ -20,4 +21,10 @@ export function missingField(name: string, on: Shape): string {
   const hint = meant ? ` Did you mean ${quote(meant)}?` : didYouMean(name, names)
   const where = on.source === undefined ? 'here' : `in the data from ${quote(on.source)}`
   return `There is no field ${quote(name)} ${where}. It has ${names.length > 0 ? listed(names.map((each) => each || '""')) : 'no fields'}.${hint}`
+}
+
+/** The members that a script reads from one part of a webhook's request, such as `headers`. */
+export function readsOfPart(workflow: Analysis, { members }: Reading, part: string): Reading['members'] {
+  const parts = members.filter(({ name, on }) => name === part && isRequest(workflow, on))
+  return members.filter(({ node, call }) => !call && parts.some((each) => each.node === node.object))
 }

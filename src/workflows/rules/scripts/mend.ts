@@ -1,8 +1,10 @@
+import type { AnyNode } from 'acorn'
 import { applyEdits, type Edit } from '../../script/parse.ts'
-import type { Use } from '../../script/reading.ts'
 import type { Fix } from '../rule.ts'
 import type { Script } from './flow.ts'
 import type { Found } from './uses.ts'
+
+type Occurrence = Found<{ node: AnyNode }>['all'][number]
 
 /** Makes one rule's fixes. Several may edit one script, each counting its positions in the text as it was analysed. */
 export function mender(): (script: Script, message: string, edits: (Edit | undefined)[]) => Fix | undefined {
@@ -20,14 +22,14 @@ export function mender(): (script: Script, message: string, edits: (Edit | undef
 }
 
 /** Puts text before a member, as `.body` goes into `$json.name`. */
-export function before(text: string, { use: { node }, read }: Found<Use>['all'][number]): Edit | undefined {
+export function before(text: string, { use: { node }, read }: Occurrence): Edit | undefined {
   if (node.type !== 'MemberExpression') return undefined
   const at = read.at(node.object.end)
   return { start: at, end: at, text }
 }
 
 /** Gives a member another name. */
-export function renamed(name: string, { use: { node }, read }: Found<Use>['all'][number]): Edit | undefined {
+export function renamed(name: string, { use: { node }, read }: Occurrence): Edit | undefined {
   if (node.type !== 'MemberExpression') return undefined
   const { property, computed, optional } = node
   const [start, end] = [read.at(property.start), read.at(property.end)]
