@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import type { CallRecord } from '../../core/capability.ts'
+import { FlowjigError } from '../../core/errors.ts'
 import type { Scope } from '../../core/services.ts'
 import { termOf, wordsOf } from '../../platform/search/terms.ts'
 import type { Catalog } from '../catalog/catalog.ts'
@@ -77,7 +78,12 @@ export async function follow(scope: Scope, call: CallRecord): Promise<void> {
   const open = nested ? [] : openBuilds(scope, caller.session, Date.now() - openMs)
   const given = input.workflow ?? soleFile(input.targets)
   if (!given || (open.length === 0 && !(hasLibrary && (workflowId || trial)))) return
-  const [source, catalog] = await Promise.all([readWorkflow(scope, given), loadCatalog(scope)])
+  const source = await readWorkflow(scope, given).catch((thrown) => {
+    // The call itself has said that its file is too large or no text.
+    if (!(thrown instanceof FlowjigError)) throw thrown
+  })
+  if (!source) return
+  const catalog = await loadCatalog(scope)
   const written = shapely(source)
   if (hasLibrary && trial && written) noteTrial(scope, entryIdOf(scope, written), trial)
   const deployed = Boolean(workflowId) && (output.change?.saved ?? output.created ?? true)
