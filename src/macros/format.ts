@@ -3,7 +3,7 @@ import { idForm, modes } from './names.ts'
 
 export const formatVersion = 1
 
-export const errorStrategies = ['fail_fast', 'skip_dependents', 'continue', 'retry'] as const
+const errorStrategies = ['fail_fast', 'skip_dependents', 'continue', 'retry'] as const
 
 /** The key that gives a step its kind, and the keys that go with it. */
 const kinds = {
