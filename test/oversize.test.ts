@@ -37,6 +37,8 @@ test.each([
   ['w.json', wideJson, ['upstream', 'import', 'w.json'], /over 2 million/],
   ['.claude/settings.json', wideJson, ['init', '--client', 'claude', '--project', '.'], /over 2 million/],
   ['w.yaml', () => `nodes: [${'1,'.repeat(1_900_000)}]`, ['validate', 'w.yaml'], /over a million/],
+  ['w.json', () => `{"nodes": [${'{},'.repeat(1_900_000)}{}]}`, ['validate', 'w.json'], /over 20000 nodes/],
+  ['w.yaml', () => `a: [\n${']]:: -\n'.repeat(100_000)}`, ['validate', 'w.yaml'], /\[syntax\]/],
   ['w.yaml', () => longCopies, ['compile', 'w.yaml'], /unfolds to more than/],
   ['m.yaml', () => laughs, ['macro', 'validate', '--macro', 'm.yaml'], /aliases stand for/],
   ['x/SKILL.md', () => `---\nname: ${'['.repeat(30_000)}\n---\nHi`, ['skill', 'validate', 'x'], /100 levels/],

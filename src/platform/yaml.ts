@@ -7,6 +7,7 @@ const maxLength = 4 * 2 ** 20
 /** The parser takes some 300 bytes of memory for each. */
 const maxTokens = 1_000_000
 const maxAliases = 1000
+const maxStrays = 1000
 
 export function checkYamlLength(text: string, subject: string): void {
   if (text.length > maxLength) throw new FlowjigError('limit', `${subject} is over ${maxLength / 2 ** 20} MiB.`)
@@ -22,9 +23,13 @@ export function parseBounded(text: string, subject: string, options: Options): D
   const parser = new Parser(options.lineCounter?.addNewLine)
   options.lineCounter?.addNewLine(0)
   function* tokens() {
-    let count = 0
+    let [count, strays] = [0, 0]
     for (const lexeme of new Lexer().lex(text)) {
-      yield* parser.next(lexeme)
+      for (const token of parser.next(lexeme)) {
+        yield token
+        // Past a fault at the top level, each further token becomes an error of its own.
+        if (token.type === 'error' && ++strays > maxStrays) return
+      }
       if (parser.stack.length > 2 * maxDepth) throw tooDeep(subject)
       if (++count > maxTokens) throw new FlowjigError('limit', `${subject} holds over a million words and signs.`)
     }

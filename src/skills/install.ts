@@ -2,6 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameS
 import { dirname, join } from 'node:path'
 import { FlowjigError, messageOf } from '../core/errors.ts'
 import type { Context } from '../core/operation.ts'
+import { diskError } from '../platform/disk.ts'
 import { withFolder } from '../platform/fetch-folder.ts'
 import { isInside } from '../platform/inside.ts'
 import { redactText } from '../platform/secrets.ts'
@@ -40,6 +41,9 @@ function copy(file: string, target: string): void {
     }
     if (existsSync(target)) renameSync(target, join(scratch, 'old'))
     renameSync(join(scratch, 'new'), target)
+  } catch (cause) {
+    if (existsSync(join(scratch, 'old'))) renameSync(join(scratch, 'old'), target)
+    throw diskError(target, 'written', cause)
   } finally {
     rmSync(scratch, { recursive: true, force: true })
   }

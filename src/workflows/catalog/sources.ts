@@ -44,34 +44,35 @@ const ports = z.union(
   [z.string(), z.array(z.union([kind, z.looseObject({ type: kind })]))],
   'Expected main, ai_… or an expression',
 )
-const nodeList = z.array(
-  z.looseObject({
-    name: z.string(),
-    displayName: z.string(),
-    description: z.string().default(''),
-    group: z.array(z.string()).default([]),
-    version: z.union([z.number(), z.array(z.number()).min(1)]),
-    inputs: ports,
-    outputs: ports,
-    properties: z.array(z.looseObject({ type: z.string() }).and(property)),
-    credentials: z.array(z.looseObject({ name: z.string(), displayOptions })).optional(),
-  }),
-)
+const description = z.looseObject({
+  name: z.string(),
+  displayName: z.string(),
+  description: z.string().default(''),
+  group: z.array(z.string()).default([]),
+  version: z.union([z.number(), z.array(z.number()).min(1)]),
+  inputs: ports,
+  outputs: ports,
+  properties: z.array(z.looseObject({ type: z.string() }).and(property)),
+  credentials: z.array(z.looseObject({ name: z.string(), displayOptions })).optional(),
+})
 
 /** Reads a nodes.json with the credential types beside it and, in a package, the output schemas. */
 export function readNodeList(path: string): Contents {
-  const parsed = nodeList.safeParse(readJson(path))
-  if (!parsed.success) {
-    const [{ path: at = [], message = '' } = {}] = parsed.error.issues
-    throw new FlowjigError(
-      'invalid',
-      `${path} is not a list of n8n node descriptions: ${message} at [${at.join('.')}].`,
-    )
-  }
+  const refuse = (reason: string) =>
+    new FlowjigError('invalid', `${path} is not a list of n8n node descriptions: ${reason}.`)
+  const list = readJson(path)
+  if (!Array.isArray(list)) throw refuse('it is no list')
+  // One at a time, or the faults of a long list of something else would fill the memory.
+  const described = list.map((each, index) => {
+    const { data, error } = description.safeParse(each)
+    const [fault] = error?.issues ?? []
+    if (fault) throw refuse(`${fault.message} at [${[index, ...fault.path].join('.')}]`)
+    return data
+  })
   const root = dirname(dirname(dirname(path)))
   const manifest = join(root, 'package.json')
   const owner = inPackage(root) === path && existsSync(manifest) && (readJson(manifest) as { name: string }).name
-  const nodes = (parsed.data as unknown as NodeDescription[]).map((node) => {
+  const nodes = (described as unknown as NodeDescription[]).map((node) => {
     if (node.name.includes('.')) return node
     if (owner) return { ...node, name: `${owner}.${node.name}` }
     throw new FlowjigError(

@@ -2,6 +2,7 @@ import { FlowjigError } from '../../core/errors.ts'
 import type { Scope } from '../../core/services.ts'
 import { loadCatalog } from '../catalog/load.ts'
 import { type Compiled, compileDraft } from './compile.ts'
+import { checkNodeCount } from './limits.ts'
 import { parameterKeys } from './node.ts'
 import { type Given, jsonSource, lazy, type Source } from './source.ts'
 import { type Origin, type Path, positionsIn, spanAt } from './spots.ts'
@@ -56,6 +57,7 @@ export async function draftSource(scope: Scope, value: unknown, given: Given): P
   if (Number(written.format) > formatVersion) {
     throw new FlowjigError('invalid', 'The draft was written for a newer Flowjig. Upgrade Flowjig to use it.')
   }
+  checkNodeCount(written)
   if (isLooseJson(written)) return { ...jsonSource(untagged(written), given, parsed?.root), problems: syntax }
 
   const catalog = await loadCatalog(scope)

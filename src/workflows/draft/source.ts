@@ -1,4 +1,5 @@
 import type { Workflow } from '../workflow.ts'
+import { checkNodeCount } from './limits.ts'
 import { jsonSpots, type Path, type Position, positionsIn, type Span, type Spot, spanOf, spotAt } from './spots.ts'
 import { isFields } from './values.ts'
 
@@ -65,6 +66,7 @@ export function isJsonWorkflow(value: unknown): boolean {
 export function jsonSource(value: unknown, { file, text, span }: Given, root?: Spot): Source {
   const envelope = envelopeOf(value) ?? []
   const workflow = envelope.reduce((outer, key) => Object(outer)[key], value) as Workflow
+  checkNodeCount(workflow)
   const list = isFields(value) && !('nodes' in value) ? value.data : value
   const several = Array.isArray(list) && list.length > 1 && envelopeOf(list[0]) ? list.length : 0
   const spot = lazy(() => spotAt(root ?? jsonSpots(text?.slice(0, span.end) ?? '', span.start), envelope))

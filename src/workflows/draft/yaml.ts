@@ -74,7 +74,8 @@ function explained(errors: Attempt['errors'], text: string, offset: number): Par
     if (lines.has(line)) return []
     lines.add(line)
     const spaced = /^[^\n]*?(^|:) *\u00a0/.test(text.slice(line, line + 200))
-    const hint = spaced ? 'This line has a no-break space where a plain one must be.' : (advice[code] ?? '')
+    const cause = text[line] === '\t' ? 'TAB_AS_INDENT' : code
+    const hint = spaced ? 'This line has a no-break space where a plain one must be.' : (advice[cause] ?? '')
     return {
       message: `${unmask(message).replace(/;.*/, '')}. ${hint}`.trim(),
       start: start + offset,

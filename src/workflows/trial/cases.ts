@@ -68,7 +68,7 @@ export function readCases(path: string): { workflow: string; cases: Case[] } {
   const { value } = readYaml(readText(path))
   if (value === null) throw new FlowjigError('invalid', 'It is empty. List its cases under `cases:`.')
   const file = format.safeParse(value)
-  if (!file.success) throw new FlowjigError('invalid', z.prettifyError(file.error))
+  if (!file.success) throw new FlowjigError('invalid', z.prettifyError({ issues: file.error.issues.slice(0, 20) }))
   const beside = workflowEndings.map((ending) => path.replace(casesEnding, ending))
   const workflow = file.data.workflow ? resolve(dirname(path), file.data.workflow) : beside.find(existsSync)
   if (!workflow)

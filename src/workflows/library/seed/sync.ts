@@ -4,6 +4,7 @@ import pLimit from 'p-limit'
 import { FlowjigError, GuardError } from '../../../core/errors.ts'
 import type { Context } from '../../../core/operation.ts'
 import { readText } from '../../../platform/files.ts'
+import { checkJsonSize } from '../../../platform/limits.ts'
 import type { Catalog } from '../../catalog/catalog.ts'
 import { loadCatalog } from '../../catalog/load.ts'
 import { connect } from '../../n8n/connect.ts'
@@ -84,7 +85,9 @@ async function fromTemplates(context: Context, max = usualTemplates): Promise<Se
 /** `n8n export:workflow --all` writes one list of all workflows, and n8n's API puts that under `data`. */
 function workflowsIn(file: string): unknown[] {
   try {
-    const json = Object(jsonIn(readText(file)))
+    const text = readText(file)
+    checkJsonSize(text, file)
+    const json = Object(jsonIn(text))
     const list = json.data ?? json
     return Array.isArray(list) && list.length > 1 ? list.map(Object) : [file]
   } catch {
