@@ -59,9 +59,13 @@ export const analyse = (workflow: unknown, catalog: Catalog): Analysis =>
 
 const rank = ({ issue }: Finding) => severities.indexOf(issue.severity)
 
-/** Errors first. Any value at all may be passed: what is malformed gives findings. */
+/** Errors first. */
+export const findIn = (workflow: Analysis, options: CheckOptions): Finding[] =>
+  findingsOf(activeRules(options), workflow).sort((a, b) => rank(a) - rank(b))
+
+/** Any value at all may be passed: what is malformed gives findings. */
 export const findAll = (workflow: unknown, catalog: Catalog, options: CheckOptions = {}): Finding[] =>
-  findingsOf(activeRules(options), analyse(workflow, catalog)).sort((a, b) => rank(a) - rank(b))
+  findIn(analyse(workflow, catalog), options)
 
 export const checkWorkflow = (workflow: unknown, catalog: Catalog, options?: CheckOptions): Issue[] =>
   findAll(workflow, catalog, options).map(({ issue }) => issue)

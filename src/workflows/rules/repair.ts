@@ -1,5 +1,5 @@
 import type { Catalog } from '../catalog/catalog.ts'
-import { activeRules, analyse, type CheckOptions, checkWorkflow, type Finding, findingsOf } from './check.ts'
+import { activeRules, analyse, type CheckOptions, type Finding, findIn, findingsOf } from './check.ts'
 import type { Change, Issue } from './issue.ts'
 import type { Fix } from './rule.ts'
 
@@ -42,5 +42,5 @@ export function repairWorkflow<T>(given: T, catalog: Catalog, options: CheckOpti
       if (mendable.length > 0) analysis = analyse(workflow, catalog)
     }
   }
-  return { workflow, fixes, issues: checkWorkflow(workflow, catalog, options) }
+  return { workflow, fixes, issues: findIn(analysis, options).map(({ issue }) => issue) }
 }
