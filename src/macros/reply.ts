@@ -48,7 +48,7 @@ export function isMedia(value: unknown): value is Block {
 }
 
 /** Media goes to the host as content of its own, and the text says only that it is there. */
-export function contentOf({ steps, ...reply }: Reply): { text: string; media: Block[] } {
+export function contentOf({ steps, ...reply }: Partial<Reply>): { text: string; media: Block[] } {
   const media: Block[] = []
   const json = JSON.stringify(reply, (_, value) => (isMedia(value) ? `[${value.type} ${media.push(value)}]` : value))
   return {

@@ -1,22 +1,18 @@
 import type { Context, Operation } from '../core/operation.ts'
 import { rawTool } from '../core/tool.ts'
 import { savedWithCalled } from './check/check.ts'
-import { toolsOf } from './check/tools.ts'
+import { toolsIn } from './check/tools.ts'
 import { type MacroFile, macroFiles } from './files.ts'
 import { inputSchemaOf } from './format.ts'
 import { grantedAmong } from './grants.ts'
 import { toolPrefix } from './names.ts'
-import { outlineOf } from './outline.ts'
 import { contentOf, wentWrong } from './reply.ts'
 import { forbiddenTool, startRun } from './runs/start.ts'
 
 /** A macro as a tool. It reads only, or may destroy, as its steps do. */
 async function toolFor({ id, macro }: MacroFile, context: Context): Promise<Operation> {
   const macros = macro ? Object.values(savedWithCalled(id, macro, context)) : []
-  const tools = await toolsOf(
-    macros.flatMap((each) => [...outlineOf(each).values()]),
-    context,
-  )
+  const tools = await toolsIn(macros, context)
   const effects = [...tools.values()].map((tool) => (typeof tool === 'string' ? 'destructive' : tool.effect))
   const reads = effects.every((effect) => effect === 'read')
   const listing = {
@@ -28,7 +24,8 @@ async function toolFor({ id, macro }: MacroFile, context: Context): Promise<Oper
   return rawTool(listing, {
     async handler(input, context) {
       const reply = await startRun({ id, input, wait: true }, context)
-      const { text, media } = contentOf(reply)
+      // A model has no more use for the id of a run that went well, and pays for each token of it.
+      const { text, media } = contentOf(reply.status === 'success' ? { ...reply, runId: undefined } : reply)
       return { content: [{ type: 'text', text }, ...media], ...(wentWrong(reply) && { isError: true }) }
     },
   })

@@ -44,6 +44,7 @@ const filters: Record<string, (value: string, ...args: (string | number)[]) => s
   from_json: (text) => `JSON.parse(${text})`,
   tojson: (value) => `JSON.stringify(${value})`,
   urlencode: (text) => `encodeURIComponent(${text})`,
+  json_escape: (text) => `JSON.stringify(String(${text})).slice(1, -1)`,
   upper: (text) => `${text}.toUpperCase()`,
   lower: (text) => `${text}.toLowerCase()`,
   trim: (text) => `${text}.trim()`,
@@ -186,7 +187,8 @@ export class JavaScript {
             .slice(0, -1)
             .filter((each) => each !== ',')
         : []
-      const literals = name === 'map' && args[0] === 'attribute' ? args.slice(2) : args
+      if (name === 'map' && args[0] !== 'attribute') throw new NotCarried('n8n has nothing like map with a filter')
+      const literals = name === 'map' ? args.slice(2) : args
       if (!literals.every((each) => /^['"\d]/.test(each)) || (name === 'map' && literals === args)) {
         throw new NotCarried(`n8n has nothing like these arguments of the filter "${name}"`)
       }

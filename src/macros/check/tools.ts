@@ -40,8 +40,9 @@ function checkArguments(
   ]
 }
 
-/** The tools that a macro's steps name, or why one is not there. */
-export async function toolsOf(steps: Placed[], context: Context): Promise<Map<string, Operation | string>> {
+/** The tools that these macros' steps name, or why one is not there. */
+export async function toolsIn(macros: Macro[], context: Context): Promise<Map<string, Operation | string>> {
+  const steps = macros.flatMap((macro) => [...outlineOf(macro).values()])
   const names = new Set(steps.flatMap(({ step }) => step.tool ?? []))
   const found = [...names].map(async (name): Promise<[string, Operation | string]> => {
     if (startsRuns(name)) return [name, `${name} cannot be a step. To run another macro, use "macro: <id>".`]
@@ -59,7 +60,7 @@ export async function checkTools(
   elsewhere = false,
 ): Promise<Issue[]> {
   const steps = [...outlineOf(macro).values()]
-  const tools = await toolsOf(steps, context)
+  const tools = await toolsIn([macro], context)
   const outputs = new Map<string, string[]>()
   const issues = steps.flatMap((placed) => {
     const { step } = placed

@@ -1,4 +1,4 @@
-import type { Caller } from '../../core/caller.ts'
+import type { Caller, Role } from '../../core/caller.ts'
 import type { Context } from '../../core/operation.ts'
 import type { Kind, Macro } from '../format.ts'
 import type { RunStatus, stepStatuses } from '../names.ts'
@@ -14,6 +14,8 @@ export interface Run {
   caller: Caller
   /** The macros in it that an editor has granted. */
   granted: string[]
+  /** The least role that may see its steps, where one of its tools is kept from runners. */
+  reader?: Role
   /** Someone waits for its outputs, so a secret among them is kept until they have it. */
   awaited: boolean
   /** Goes up with each resumption. */

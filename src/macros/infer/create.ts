@@ -3,7 +3,8 @@ import type { Context } from '../../core/operation.ts'
 import { checkStructure } from '../check/structure.ts'
 import { reviewOf, saveMacro } from '../library.ts'
 import { readMacro, writeMacro } from '../read.ts'
-import { readRecording } from '../record/recordings.ts'
+import { secretsIn } from '../record/conceal.ts'
+import { forgetSecrets, readRecording } from '../record/recordings.ts'
 import { describeIssues } from '../shapes.ts'
 import { jinja } from '../values/jinja.ts'
 import { infer, type Wishes } from './infer.ts'
@@ -27,5 +28,7 @@ export async function createMacro(request: Request & { id: string }, context: Co
   const faults = checkStructure(inferred.macro, context.use(jinja))
   if (faults.length > 0)
     throw new FlowjigError('usage', `The macro ${request.id} was not made:\n${describeIssues(faults)}`)
+  // The name of an input may be the first sign that its value is a secret.
+  forgetSecrets(inferred.recording, secretsIn(request.inputs ?? {}), context)
   return { ...inferred, ...(await saveMacro(request.id, inferred.macro, undefined, context)) }
 }

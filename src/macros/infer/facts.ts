@@ -79,15 +79,19 @@ function* plainFacts(call: RecordedCall): Generator<Fact> {
   }
 }
 
+/** A path, or a file's name. */
+export const isName = (text: string): boolean =>
+  text.length < 500 && !text.includes('\n') && /[\\/]|\.[A-Za-z]\w{0,7}$/.test(text)
+
 function* factsOf(call: RecordedCall): Generator<Fact> {
   for (const fact of plainFacts(call)) {
     yield fact
     if (typeof fact.value !== 'string') continue
-    const isName = fact.value.length < 500 && !fact.value.includes('\n') && /[\\/]|\.[A-Za-z]\w{0,7}$/.test(fact.value)
+    const named = isName(fact.value)
     let last = fact.value
-    for (const conversion of isName ? (['basename', 'stem'] as const) : (['trim'] as const)) {
+    for (const conversion of named ? (['basename', 'stem'] as const) : (['trim'] as const)) {
       const value = String(convert(fact.value, [conversion]))
-      if (value && value !== last) yield { ...fact, value, conversion, rank: fact.rank + (isName ? 2 : 0.5) }
+      if (value && value !== last) yield { ...fact, value, conversion, rank: fact.rank + (named ? 2 : 0.5) }
       last = value
     }
   }

@@ -1,44 +1,6 @@
 import fc from 'fast-check'
-import { expect, onTestFinished, test } from 'vitest'
-import { folder } from '../../../test/harness.ts'
-import { localCaller } from '../../core/caller.ts'
-import { Runtime } from '../../core/runtime.ts'
-import { rawTool } from '../../core/tool.ts'
-import { macrosCapability } from '../index.ts'
-
-const text = (value) => ({ content: [{ type: 'text', text: value }] })
-const structured = (value) => ({ ...text(JSON.stringify(value)), structuredContent: value })
-
-/** Tools that answer from a script, for results that no reference server gives. */
-function scripted() {
-  let [answers, made] = [[], []]
-  const tool = (name) =>
-    rawTool(
-      { name, inputSchema: { type: 'object' } },
-      { handler: (args) => answers[made.push([name, args]) - 1] ?? text('') },
-    )
-  const capabilities = [macrosCapability, { toolset: 'macros', operations: ['a', 'b'].map(tool) }]
-  const runtime = new Runtime({ capabilities, options: { home: folder() }, granted: () => [] })
-  onTestFinished(() => runtime.close())
-  const invoke = (name, input = {}) => runtime.invoke(name, input, { caller: localCaller('person', 'test') })
-  const answer = (results) => {
-    ;[answers, made] = [results, []]
-  }
-  return {
-    invoke,
-    async record(calls, name = 'chain') {
-      answer(calls.map(([, , result]) => result))
-      await invoke('record_start', { name })
-      for (const [tool, args] of calls) await invoke(tool, args)
-      await invoke('record_stop')
-    },
-    async replay(results, input = {}) {
-      answer(results)
-      expect((await invoke('macro_run', { id: 'm', input })).error).toBeUndefined()
-      return made
-    },
-  }
-}
+import { expect, test } from 'vitest'
+import { scripted, structured, text } from '../../../test/scripted.ts'
 
 const words = fc.constantFrom(
   ...[

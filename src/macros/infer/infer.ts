@@ -6,6 +6,8 @@ import { conceal, markFor, markForm } from '../record/conceal.ts'
 import type { RecordedCall } from '../record/recordings.ts'
 import { isMedia } from '../reply.ts'
 import { writeReference } from '../values/syntax.ts'
+import { withoutLastSeparator } from './inputs.ts'
+import { leftovers } from './leftovers.ts'
 import { type LinkedCall, Linker } from './link.ts'
 import { foldLoops, type Loop } from './loops.ts'
 import { leavesOf, sourcesIn, valueIn } from './source.ts'
@@ -45,10 +47,11 @@ function chainOf(calls: RecordedCall[], given: Record<string, unknown>, literal?
 
 /** The recording holds marks where the secrets were, so a secret that names an input is looked for as its mark. */
 function asRecorded(inputs: Record<string, unknown>, { id, calls }: Recorded): Record<string, unknown> {
-  const recorded = JSON.stringify(calls.map(({ args }) => args))
+  const recorded = calls.flatMap(({ args }) => leavesOf(args).map(({ leaf }) => String(leaf)))
   const entries = Object.entries(inputs).map(([name, value]) => {
     const mark = markFor(String(value), id)
-    return [name, recorded.includes(mark) ? mark : conceal(value, id)]
+    const isMarked = recorded.some((text) => text.includes(mark))
+    return [name, isMarked ? mark : withoutLastSeparator(conceal(value, id), recorded)]
   })
   return Object.fromEntries(entries)
 }
@@ -169,7 +172,7 @@ export function infer(recording: Recorded, wishes: Wishes, second?: Recorded) {
   }
   return {
     macro: JSON.parse(JSON.stringify(macro)) as Macro,
-    guesses: writer.guesses,
+    guesses: [...leftovers(linked, inputs, writer.ids), ...writer.guesses],
     proposals: likelyInputs(folded, inputs),
     dropped: recording.calls
       .filter(({ n, error }) => error !== undefined && (wishes.steps?.includes(n) ?? true))

@@ -3,9 +3,11 @@ import { freeName } from '../names.ts'
 import { markForm } from '../record/conceal.ts'
 import type { RecordedCall } from '../record/recordings.ts'
 import { clip } from '../shapes.ts'
+import { jsonIn } from '../values/result.ts'
 import { type Path, writePath } from '../values/syntax.ts'
 import { type Fact, Facts, isEcho, placesOf, sourceOf } from './facts.ts'
-import { Link, type Source, valueIn } from './source.ts'
+import { type Given, givenBy } from './inputs.ts'
+import { type Conversion, convert, Link, type Source, valueIn } from './source.ts'
 
 export interface LinkedCall {
   call: RecordedCall
@@ -45,9 +47,27 @@ const isDistinctive = (value: unknown) =>
 const chance = (value: unknown, input: string) =>
   `${value} was taken for the input ${input}, but may be there by coincidence.`
 
+/** Where it was not the whole input as it was given, it takes more to be sure. */
+function fromInput({ value, source }: Given, path: Path): Pick<Span, 'doubt'> & { source: Source } {
+  const isWhole = source.path.length === 1 && source.conversions.length === 0
+  const sure = isWhole ? String(value).length > 2 : isDistinctive(value) || namesAgree(source.path, path)
+  return {
+    source: { ...source, conversions: [...source.conversions] },
+    doubt: sure ? undefined : chance(value, writePath(source.path)),
+  }
+}
+
+/** What keeps another value from ending the JSON string, or the query's parameter, that this one stands in. */
+function escapingIn(text: string): (start: number) => Conversion | undefined {
+  if (/^\s*[[{]/.test(text) && jsonIn(text)) return () => 'json_escape'
+  const query = /^https?:\/\/[^\s?]*\?[^\s=]*=(?=\S*$)/.exec(text)?.[0].length ?? text.length
+  return (start) => (start >= query ? 'urlencode' : undefined)
+}
+
 /** Turns each argument that came from an input or an earlier result into a link to it. */
 export class Linker {
   readonly inputs: Record<string, unknown>
+  readonly #given: Given[]
   readonly #facts = new Facts()
   readonly #typed = new Set<string>()
   /** The result that an argument of a tool came from last time, which a loop would go on using. */
@@ -58,6 +78,7 @@ export class Linker {
   /** `literal` names the arguments, as `n path`, that a second recording has shown to come from no result. */
   constructor(inputs: Record<string, unknown>, literal = new Set<string>()) {
     this.inputs = { ...inputs }
+    this.#given = givenBy(inputs)
     this.#literal = literal
   }
 
@@ -81,6 +102,11 @@ export class Linker {
     }
     if (value === null || typeof value === 'boolean') return value
 
+    const part = path.length > 0 && this.#given.find((given) => isDeepStrictEqual(given.value, value))
+    if (part) {
+      const found = fromInput(part, path)
+      return this.#accept([{ start: 0, end: 0, ...found }], [found.source], path, linked)
+    }
     const whole = path.length > 0 ? this.#find(value, path, linked, true) : undefined
     if (whole?.source) {
       const [from, to] = [typeof whole.value, typeof value]
@@ -148,8 +174,8 @@ export class Linker {
 
   /** Covers a string with the longest known values that it holds. */
   #text(text: string, path: Path, linked: LinkedCall): unknown {
-    const ofInputs = Object.entries(this.inputs).flatMap(([name, value]) =>
-      typeof value === 'string' || typeof value === 'number' ? { value: String(value), name } : [],
+    const ofInputs = this.#given.flatMap((given) =>
+      typeof given.value === 'object' ? [] : { value: String(given.value), given },
     )
     const longestFirst = (a: string, b: string) => b.length - a.length
     const known = this.#facts
@@ -157,7 +183,7 @@ export class Linker {
       .sort(longestFirst)
       .slice(0, Math.max(50, searchBudget / text.length))
     const ofResults = [...this.#typed, ...known].flatMap((value) =>
-      text.includes(value) ? { value, name: undefined } : [],
+      text.includes(value) ? { value, given: undefined } : [],
     )
     let spans: Span[] = []
     const taken = new Uint8Array(text.length)
@@ -165,15 +191,15 @@ export class Linker {
       spans.push(span)
       taken.fill(1, span.start, span.end)
     }
-    for (const { value, name } of [...ofInputs, ...ofResults].sort((a, b) => longestFirst(a.value, b.value))) {
+    for (const { value, given } of [...ofInputs, ...ofResults].sort((a, b) => longestFirst(a.value, b.value))) {
       let found: Omit<Span, 'start' | 'end'> | undefined
       for (const start of placesOf(value, text)) {
         const end = start + value.length
         if (taken.subarray(start, end).includes(1)) continue
-        if (name !== undefined) {
-          const doubt = value.length < 3 ? chance(value, name) : undefined
-          const conversions = value === text ? (['string'] as const) : []
-          take({ start, end, source: { path: [name], conversions: [...conversions] }, doubt })
+        if (given) {
+          const { source, doubt } = fromInput(given, path)
+          if (value === text) source.conversions.push('string')
+          take({ start, end, source, doubt })
         } else {
           found ??= this.#typed.has(value) ? {} : this.#find(value, path, linked, false)
           if (found) take({ start, end, ...found })
@@ -190,10 +216,16 @@ export class Linker {
     }
 
     const pieces: (string | Source)[] = []
+    const escapingAt = escapingIn(text)
     let done = 0
     for (const { start, end, source } of spans.sort((a, b) => a.start - b.start)) {
       if (!source) continue
-      pieces.push(text.slice(done, start), source)
+      const [escaping, value] = [escapingAt(start), text.slice(start, end)]
+      const escapes = escaping && !source.conversions.includes(escaping) && convert(value, [escaping]) === value
+      pieces.push(
+        text.slice(done, start),
+        escapes ? { ...source, conversions: [...source.conversions, escaping] } : source,
+      )
       done = end
     }
     if (done === 0 && text.length > 3 && text.length < 300) this.#typed.add(text)

@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { RecordedCall } from '../record/recordings.ts'
+import { valueAt } from '../values/evaluate.ts'
 import { isRecord, type Path, writeLiteral, writePath } from '../values/syntax.ts'
 import { extensionOf, narrowed } from './lines.ts'
 import type { LinkedCall } from './link.ts'
 import { captured, linesIn, matchingLines, replay, type Source, sourcesIn, valueIn, valueOfSource } from './source.ts'
 
-/** A list in a result: an array, or the lines of a text that a pattern matches. */
+/** An array in an input or a result, or the lines of a result's text that a pattern matches. */
 export interface List {
-  call: RecordedCall
+  call?: RecordedCall
   path: Path
   pattern?: string
 }
@@ -36,13 +37,13 @@ export function elementOf({ call, path, line }: Source, list: List): number | un
   return typeof index === 'number' ? index : undefined
 }
 
-export const listsOf = ({ call, path, line }: Source): List[] =>
-  call
-    ? [
-        ...path.flatMap((key, at) => (typeof key === 'number' ? { call, path: path.slice(0, at) } : [])),
-        ...(line ? [{ call, path, pattern: line.pattern }] : []),
-      ]
-    : []
+export const listsOf = ({ call, path, line }: Source): List[] => [
+  ...path.flatMap((key, at) => (typeof key === 'number' ? { call, path: path.slice(0, at) } : [])),
+  ...(line ? [{ call, path, pattern: line.pattern }] : []),
+]
+
+export const itemsOf = ({ call, path }: List, inputs: Record<string, unknown>) =>
+  (call ? valueIn(call, path) : valueAt(inputs, path)) as unknown[]
 
 /** The same source in another element of the list. */
 export function moved(source: Source, list: List, index: number): Source {
@@ -54,17 +55,17 @@ export function moved(source: Source, list: List, index: number): Source {
 const sameSet = (a: number[], b: number[]) => a.length === b.length && new Set([...a, ...b]).size === a.length
 
 /** What tells the elements that were used from the rest, if anything does. */
-export function selectionOf(list: List, used: number[]): Selection | undefined {
+export function selectionOf(list: List, used: number[], inputs: Record<string, unknown>): Selection | undefined {
   const { call, path, pattern } = list
   if (new Set(used).size < used.length) return undefined
-  if (pattern !== undefined) {
+  if (call && pattern !== undefined) {
     const extension = extensionOf(captured(linesIn(call, path)[used[0] ?? 0] ?? '', pattern) ?? '')
     const patterns = extension ? [pattern, narrowed(pattern, extension)] : [pattern]
     const fitting = patterns.find((each) => sameSet(matchingLines(call, path, each), used))
     const doubt = fitting === pattern ? undefined : `Only the ${extension} names were used, so the rest are left out.`
     return fitting === undefined ? undefined : { list: { ...list, pattern: fitting }, doubt }
   }
-  const items = valueIn(call, path) as unknown[]
+  const items = itemsOf(list, inputs)
   if (items.length === used.length) return { list }
   const first = items[used[0] ?? 0]
   for (const [key, value] of Object.entries(isRecord(first) ? first : {})) {
@@ -93,6 +94,9 @@ interface Search {
   inputs: Record<string, unknown>
   rounds: Rounds
 }
+
+/** A list that is named as an input is meant as a list, even where it has one element. */
+const isLone = (list: List, inputs: Search['inputs']) => !list.call && itemsOf(list, inputs).length === 1
 
 /** Tries one iteration's links on every other: a loop is what would have made the very same calls. */
 function loopAt(
@@ -131,7 +135,8 @@ function loopAt(
     used.add(index)
     last = index
   }
-  const selection = used.size > Math.max(1, model) ? selectionOf(list, [...used]) : undefined
+  const selection =
+    used.size > 1 || (used.size === 1 && isLone(list, inputs)) ? selectionOf(list, [...used], inputs) : undefined
   return selection && { ...selection, rounds: [...used].map((_, round) => roundAt(round)), model, element }
 }
 
@@ -144,12 +149,25 @@ function findLoop(start: number, search: Search): Loop | undefined {
     for (const model of [0, 1]) {
       const body = calls.slice(start + model * size, start + (model + 1) * size)
       const lists = body.flatMap(({ args }) => sourcesIn(args).flatMap(listsOf))
-      for (const list of lists.filter(({ call }) => call.n < first.call.n).slice(0, 8)) {
+      const earlier = lists.filter((list) => (list.call?.n ?? 0) < first.call.n && !isLone(list, search.inputs))
+      for (const list of earlier.slice(0, 8)) {
         const loop = loopAt(start, size, model, list, search)
         if (loop) return loop
       }
     }
   }
+  return loneRound(start, search)
+}
+
+/** The calls from here to the last that reads the only element of an input. */
+function loneRound(start: number, search: Search): Loop | undefined {
+  const { calls, inputs } = search
+  const list = sourcesIn(calls[start]?.args)
+    .flatMap(listsOf)
+    .find((each) => isLone(each, inputs))
+  if (!list) return undefined
+  const reads = ({ args }: LinkedCall) => sourcesIn(args).some((source) => elementOf(source, list) === 0)
+  return loopAt(start, calls.slice(start, start + maxBody).findLastIndex(reads) + 1, 0, list, search)
 }
 
 /** The calls in their order, with each stretch that went over a list folded into a loop. */

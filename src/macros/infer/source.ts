@@ -1,11 +1,21 @@
 import { perObject } from '../memo.ts'
 import type { RecordedCall } from '../record/recordings.ts'
 import { valueAt } from '../values/evaluate.ts'
-import { basename, lineForm, linesOf, stem } from '../values/filters.ts'
+import { basename, jsonEscape, lineForm, linesOf, stem, urlencode } from '../values/filters.ts'
 import { partOf } from '../values/result.ts'
 import { isRecord, type Path } from '../values/syntax.ts'
 
-const conversions = { basename, stem, trim: (text: unknown) => String(text).trim(), number: Number, string: String }
+const conversions = {
+  basename,
+  stem,
+  urlencode,
+  json_escape: jsonEscape,
+  trim: (text: unknown) => String(text).trim(),
+  lower: (text: unknown) => String(text).toLowerCase(),
+  upper: (text: unknown) => String(text).toUpperCase(),
+  number: Number,
+  string: String,
+}
 
 export type Conversion = keyof typeof conversions
 

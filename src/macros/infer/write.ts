@@ -16,7 +16,7 @@ import {
 } from '../values/syntax.ts'
 import { extensionOf, narrowed } from './lines.ts'
 import type { LinkedCall } from './link.ts'
-import { elementOf, type Loop, listsOf, moved, type Rounds, type Selection, selectionOf } from './loops.ts'
+import { elementOf, itemsOf, type Loop, listsOf, moved, type Rounds, type Selection, selectionOf } from './loops.ts'
 import { captured, Link, linesIn, matchingLines, replay, type Source, sourcesIn, valueOfSource } from './source.ts'
 
 export interface Guess {
@@ -152,7 +152,7 @@ export class StepWriter {
           replay(items[0], (source) => now(moved(source, list, used[at] ?? -1))),
           replay(item, now),
         )
-      const selection = !used.includes(-1) && items.every(fits) && selectionOf(list, used)
+      const selection = !used.includes(-1) && items.every(fits) && selectionOf(list, used, this.#inputs)
       if (!selection) continue
       if (selection.doubt) this.guesses.push({ step: this.#step, message: selection.doubt })
       const around = aroundOf(selection, used[0] ?? 0, items[0])
@@ -183,14 +183,15 @@ export class StepWriter {
     const start = pieces.findIndex((_, at) => roundOf(at)?.round === 0)
     const [first, between] = [parts[start], parts[start + 1]]
     const count = roundOf(start)?.loop.rounds.length ?? 0
-    if (typeof first !== 'object' || first.filters.length > 0 || first.path[3] !== 0) return written
+    if (typeof first !== 'object' || first.path[3] !== 0) return written
     const stride = typeof between === 'string' ? 2 : 1
     const fits = (round: number) =>
       isDeepStrictEqual(parts[start + round * stride], { ...first, path: first.path.with(3, round) }) &&
       (round === 0 || stride === 1 || parts[start + round * stride - 1] === between)
     if (!Array.from({ length: count }, (_, round) => round).every(fits)) return written
     const each = `map(attribute=${writeLiteral(first.path.slice(4).join('.'))})`
-    const all = `${spell({ path: first.path.slice(0, 3), filters: [] })} | ${each}`
+    const converted = first.filters.map(({ name }) => ` | map(${writeLiteral(name)})`).join('')
+    const all = `${spell({ path: first.path.slice(0, 3), filters: [] })} | ${each}${converted}`
     const glue = writeLiteral(typeof between === 'string' ? between : '')
     return written.toSpliced(start, (count - 1) * stride + 1, `{{ ${all} | join(${glue}) }}`)
   }
@@ -216,17 +217,34 @@ export class StepWriter {
       return { path: ['loop', 'item'], filters: around.wholeLines && line ? pick(line.pattern) : filters }
     }
     const place = this.#place(source, around)
+    // Unlike the elements of a write's answer or of a result's content, those that a read finds change from run to run.
+    for (const list of line || path[0] === 'content' ? [] : listsOf(source)) {
+      const [index, { length }] = [elementOf(source, list) ?? 0, itemsOf(list, this.#inputs)]
+      if (length > 1 || call?.readOnly !== false) this.#byPosition(index, length, `in ${writePath(list.path)}`)
+    }
     if (!call || !line) return { path: place, filters }
     const pattern = this.#narrowed(call, path, line)
     const matching = matchingLines(call, path, pattern)
     const index = matching.indexOf(line.index)
-    if (index > 0) {
-      const message = `It takes match ${index + 1} of ${matching.length} for "${pattern}", by position. If that one was chosen by name, make it an input.`
-      this.guesses.push({ step: this.#step, message })
-    }
+    const isFile = call.readOnly && extensionOf(captured(linesIn(call, path)[line.index] ?? '', pattern) ?? '')
+    if (matching.length > 1 || isFile) this.#byPosition(index, matching.length, `for "${pattern}"`)
     if (pattern === '{*}' && path[0] === 'text' && place[2] === 'text')
       return { path: [...place.slice(0, 2), 'lines', line.index], filters }
     return { path: place, filters: index > 0 ? pick(pattern, index) : pick(pattern) }
+  }
+
+  /** One of a list is taken by its position, and the recording cannot tell why that one was chosen. */
+  #byPosition(index: number, count: number, where: string): void {
+    if (index === 0 && this.#titleWords.includes('first')) return
+    const message =
+      count === 1
+        ? `It takes only the first match ${where}. To take each, record the chain with two.`
+        : `It takes match ${index + 1} of ${count} ${where}, by position. If that one was chosen by name, make it an input.`
+    if (!this.guesses.some((guess) => guess.message === message)) this.guesses.push({ step: this.#step, message })
+  }
+
+  get #titleWords(): string[] {
+    return this.#hints.title.toLowerCase().split(/[^a-z0-9]+/)
   }
 
   /** Among names of several kinds, or where the title says so, the extension is part of what was meant. */
@@ -236,8 +254,7 @@ export class StepWriter {
     const matching = matchingLines(call, path, pattern)
     const anyKind = [...(this.#hints.anyKind ?? [])].some((each) => this.ids.get(each) === this.#step)
     if (!extension || anyKind || JSON.stringify(call.args).includes(`*${extension}`)) return pattern
-    const words = this.#hints.title.toLowerCase().split(/[^a-z0-9]+/)
-    if (words.includes(extension.slice(1).toLowerCase())) return narrowed(pattern, extension)
+    if (this.#titleWords.includes(extension.slice(1).toLowerCase())) return narrowed(pattern, extension)
     if (matching.every((at) => extensionAt(at) === extension)) return pattern
     this.guesses.push({ step: this.#step, message: `It takes only ${extension} names, as the recording did.` })
     return narrowed(pattern, extension)

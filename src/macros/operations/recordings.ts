@@ -134,7 +134,7 @@ const inferred = z.object({
   yaml: z.string(),
   guesses: z
     .array(z.object({ step: z.string(), argument: z.string().optional(), message: z.string() }))
-    .describe('What may be coincidence.'),
+    .describe('What may be coincidence, or may not fit other inputs.'),
   proposals: z.array(z.object({ name: z.string(), value: z.unknown(), uses: z.number() })).describe('Likely inputs.'),
   dropped: z.array(z.number()).describe('The calls that failed.'),
   valid: z.boolean(),
@@ -148,6 +148,7 @@ const describeInferred = ({ yaml, guesses, proposals, dropped, issues }: z.outpu
     ...guesses
       .slice(0, 12)
       .map(({ step, argument, message }) => `Guess in ${[step, argument].filter(Boolean).join('.')}: ${message}`),
+    guesses.length > 12 && `… and ${guesses.length - 12} more guesses, which \`flowjig macro infer --json\` shows.`,
     proposals.length > 0 &&
       `Likely inputs: ${JSON.stringify(Object.fromEntries(proposals.map(({ name, value }) => [name, value])))}`,
     describeIssues(issues),

@@ -1,3 +1,4 @@
+import type { Role } from '../../core/caller.ts'
 import type { CallRecord } from '../../core/capability.ts'
 import { FlowjigError, messageOf } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
@@ -6,6 +7,7 @@ import { type ToolResult, textOf } from '../../core/tool.ts'
 import { tables } from '../../platform/database.ts'
 import { announceChange } from '../folder.ts'
 import { newId, toolPrefix } from '../names.ts'
+import { checkReader, readerOf, strictest } from '../readers.ts'
 import { macroSettings } from '../settings.ts'
 import { asResult, partOf, resultOf } from '../values/result.ts'
 import { conceal, secretsIn } from './conceal.ts'
@@ -20,6 +22,8 @@ export interface RecordedCall {
   result?: ToolResult
   error?: string
   readOnly: boolean
+  /** The least role that may see it, where its tool is kept from runners. */
+  reader?: Role
   ms: number
 }
 
@@ -42,9 +46,36 @@ const recordingTables = tables('recordings', [
      PRIMARY KEY (recording, n));`,
 ])
 
+function writeCall(
+  id: string,
+  { args, result, error, ...call }: RecordedCall,
+  secrets: Iterable<string>,
+  scope: Scope,
+) {
+  const json = JSON.stringify({ ...call, ...conceal({ args, result, error }, id, secrets) })
+  scope.use(recordingTables).run('INSERT OR REPLACE INTO recorded_calls VALUES (?, ?, ?)', id, call.n, json)
+}
+
+/** Puts marks in place of these secrets in the calls stored so far, and leaves none of their bytes in the files. */
+export function forgetSecrets(id: string, secrets: string[], scope: Scope): void {
+  const database = scope.use(recordingTables)
+  const sql = 'SELECT call FROM recorded_calls WHERE recording = ? AND instr(call, ?)'
+  const holding = secrets.flatMap((secret) =>
+    database.all<{ call: string }>(sql, id, JSON.stringify(secret).slice(1, -1)),
+  )
+  if (holding.length === 0) return
+  zeroWhatIsFreed(scope)
+  for (const { call } of holding) writeCall(id, JSON.parse(call), secrets, scope)
+  database.all('PRAGMA wal_checkpoint(TRUNCATE)')
+}
+
+/** From a recording's start, for SQLite also leaves a copy of a row behind when it moves it to another page. */
+const zeroWhatIsFreed = (scope: Scope) => scope.use(recordingTables).all('PRAGMA secure_delete = ON')
+
 /** Stores a new recording, and gives the function that adds a call to it. */
 export function openRecording({ id, name, actor, startedAt, endedAt }: Recording, context: Context) {
   const database = context.use(recordingTables)
+  zeroWhatIsFreed(context)
   database.run(
     'DELETE FROM recordings WHERE storedAt < ?',
     Date.now() - context.use(macroSettings).runDays * 86_400_000,
@@ -52,23 +83,15 @@ export function openRecording({ id, name, actor, startedAt, endedAt }: Recording
   const row = [id, name, actor, context.caller.session, startedAt, endedAt, Date.now()]
   database.run('INSERT INTO recordings VALUES (?, ?, ?, ?, ?, ?, ?)', ...row)
   const secrets = new Set<string>()
-  const write = ({ args, result, error, ...call }: RecordedCall) => {
-    const json = JSON.stringify({ ...call, ...conceal({ args, result, error }, id, secrets) })
-    database.run('INSERT OR REPLACE INTO recorded_calls VALUES (?, ?, ?)', id, call.n, json)
-  }
   let count = 0
   return (call: Omit<RecordedCall, 'n'>, declared: readonly string[] = []): void => {
     if (count === maxCalls) throw new FlowjigError('limit', `A recording holds at most ${maxCalls} calls.`)
     const fresh = [...declared, ...secretsIn([call.args, call.result])].filter(
       (secret) => !secrets.has(secret) && secrets.add(secret),
     )
-    write({ ...call, n: ++count })
+    writeCall(id, { ...call, n: ++count }, secrets, context)
     // Only its use as a secret may have shown that a word in an earlier result is one.
-    for (const secret of fresh) {
-      const sql = 'SELECT call FROM recorded_calls WHERE recording = ? AND instr(call, ?)'
-      const holding = database.all<{ call: string }>(sql, id, JSON.stringify(secret).slice(1, -1))
-      for (const earlier of holding) write(JSON.parse(earlier.call))
-    }
+    forgetSecrets(id, fresh, context)
   }
 }
 
@@ -83,7 +106,14 @@ function callOf({ operation, input, output, error, ms }: CallRecord): Omit<Recor
   const args = (input ?? {}) as Record<string, unknown>
   const result = error ? undefined : resultOf(operation, output)
   const failure = error?.message ?? (result && operation.failed?.(output) ? textOf(result) : undefined)
-  const call = { args, result, error: failure, readOnly: operation.effect === 'read', ms: Math.round(ms) }
+  const call = {
+    args,
+    result,
+    error: failure,
+    readOnly: operation.effect === 'read',
+    reader: readerOf(operation),
+    ms: Math.round(ms),
+  }
   if (origin) return { tool: `${origin.upstream}__${origin.tool}`, ...call }
   if (name !== 'macro_run' && !name.startsWith(toolPrefix)) return { tool: name, ...call }
   const outputs = result && asResult((partOf(result, 'outputs') as { outputs?: unknown }).outputs ?? {})
@@ -148,7 +178,9 @@ export function readRecording(wanted: string | undefined, context: Context): Rec
   }
   const sql = 'SELECT call FROM recorded_calls WHERE recording = ? ORDER BY n'
   const rows = context.use(recordingTables).all<{ call: string }>(sql, recording.id)
-  return { ...recording, calls: rows.map(({ call }) => JSON.parse(call)) }
+  const calls = rows.map(({ call }): RecordedCall => JSON.parse(call))
+  checkReader(`The recording "${recording.name}"`, strictest(calls.map(({ reader }) => reader)), context)
+  return { ...recording, calls }
 }
 
 export function deleteRecording(wanted: string, context: Context): { id: string } {

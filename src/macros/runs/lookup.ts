@@ -2,6 +2,7 @@ import { FlowjigError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
 import { embeddedEngine } from '../engine/embedded.ts'
 import type { Engine, Entry, Run, RunFilter } from '../engine/run.ts'
+import { checkReader } from '../readers.ts'
 import type { StepView } from '../reply.ts'
 import { isDistributed } from '../settings.ts'
 import { clip } from '../shapes.ts'
@@ -81,6 +82,8 @@ async function shownRoot(run: Run, engine: Engine): Promise<Partial<Entry>> {
 export async function runStatus(runId: string, context: Context) {
   const engine = await engineOf(context)
   const run = await findRun(runId, engine)
+  // A grant gives a runner the outputs of their own run, though not its steps.
+  if (run.caller.name !== context.caller.name) checkReader(`The run ${runId}`, run.reader, context)
   const { total } = await engine.store.trace(runId, { offset: 0, limit: 0 })
   const { steps } = await stepsOf(run, engine, { offset: Math.max(0, total - 1), limit: 1 })
   const outputs = (await shownRoot(run, engine)).result as Record<string, unknown> | undefined
@@ -93,6 +96,7 @@ export async function runTrace(
 ) {
   const engine = await engineOf(context)
   const run = await findRun(id, engine)
+  checkReader(`The run ${id}`, run.reader, context)
   const about = { run: viewOf(run), inputs: (await shownRoot(run, engine)).args as Record<string, unknown> | undefined }
   if (!key) return { ...about, offset: page.offset, ...(await stepsOf(run, engine, page)) }
   const row = await engine.store.read(id, key, 'shown')

@@ -6,6 +6,7 @@ import type { Context } from '../../core/operation.ts'
 import { mayCall } from '../../core/permission.ts'
 import { packageFolder } from '../../platform/package.ts'
 import { checkMacro } from '../check/check.ts'
+import { toolsIn } from '../check/tools.ts'
 import { stepCaller } from '../engine/call.ts'
 import { auditRun } from '../engine/events.ts'
 import { Journal, secretInputs } from '../engine/journal.ts'
@@ -16,6 +17,7 @@ import { allSteps, type Macro } from '../format.ts'
 import { grantedAmong } from '../grants.ts'
 import { newId } from '../names.ts'
 import type { Reading } from '../read.ts'
+import { checkReader, readerOf, strictest } from '../readers.ts'
 import type { Reply } from '../reply.ts'
 import { isDistributed } from '../settings.ts'
 import { describeIssues, isError } from '../shapes.ts'
@@ -104,6 +106,7 @@ export async function startRun({ id, input = {}, dry, wait, unsaved }: Request, 
   if (errors.length > 0) throw new FlowjigError('invalid', `The macro ${id} cannot run:\n${describeIssues(errors)}`)
   const macro = macros[id] as Macro
   const args = readInputs(id, macro, input)
+  const tools = await toolsIn(Object.values(macros), context)
   const detached = !wait && !dry && context.caller.name === 'cli' && !context.caller.remote && !isDistributed(context)
   const run: Run = {
     runId: newId(),
@@ -113,10 +116,13 @@ export async function startRun({ id, input = {}, dry, wait, unsaved }: Request, 
     dry,
     caller: context.caller,
     granted: await permit(id, macros, context),
+    reader: strictest([...tools.values()].map((tool) => (typeof tool === 'string' ? undefined : readerOf(tool)))),
     awaited: wait,
     turn: 0,
     startedAt: Date.now(),
   }
+  // Such a run answers with its steps.
+  if (dry === 'reads') checkReader(`A try of ${id}`, run.reader, context)
   const engine = await engineOf(context)
   await engine.store.create(run, macros)
   const root: Entry = { key: '', step: id, kind: 'macro', status: 'running', startedAt: run.startedAt, args }

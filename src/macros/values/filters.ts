@@ -41,6 +41,10 @@ export const basename = (path: unknown): string => String(path).split(/[\\/]/).a
 
 export const stem = (path: unknown): string => basename(path).replace(/(?<=.)\.[^.]*$/, '')
 
+export const urlencode = (text: unknown): string => encodeURIComponent(String(text))
+
+export const jsonEscape = (text: unknown): string => JSON.stringify(String(text)).slice(1, -1)
+
 /** What Flowjig adds to Jinja. */
 export const filters = new Map<string, (value: unknown, ...args: never[]) => unknown>([
   ['pick', pick],
@@ -49,5 +53,6 @@ export const filters = new Map<string, (value: unknown, ...args: never[]) => unk
   ['basename', basename],
   ['stem', stem],
   ['from_json', (text) => JSON.parse(String(text))],
-  ['urlencode', (text) => encodeURIComponent(String(text))],
+  ['urlencode', urlencode],
+  ['json_escape', jsonEscape],
 ])

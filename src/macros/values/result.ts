@@ -2,7 +2,7 @@ import { type Operation, present } from '../../core/operation.ts'
 import type { ToolResult } from '../../core/tool.ts'
 import { linesOf } from './filters.ts'
 
-function jsonIn(text: string): unknown {
+export function jsonIn(text: string): unknown {
   try {
     return JSON.parse(text)
   } catch {
