@@ -38,6 +38,9 @@ test('a document can be replaced, removed and filtered out', () => {
 
 test('damaged bytes do not open', () => {
   expect(SearchIndex.open(tools().save().subarray(0, 200))).toBeUndefined()
+  const bytes = tools().save()
+  bytes[bytes.length - 12] ^= 1
+  expect(SearchIndex.open(bytes)).toBeUndefined()
 })
 
 const text = fc.array(fc.oneof(fc.constantFrom('red', 'green', 'blue', '红色'), fc.string({ unit: 'grapheme' })))

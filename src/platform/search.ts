@@ -1,4 +1,4 @@
-import { deserialize, serialize } from 'node:v8'
+import { deserialize, serialize } from './sealed.ts'
 import { emphases } from './search/emphases.ts'
 import { Postings } from './search/postings.ts'
 import { isUnspaced, termReader } from './search/terms.ts'
