@@ -236,3 +236,19 @@ test('a chore keeps the skill that is made for it, and a project without checks 
   expect(await start('Sort the translation keys')).toMatchObject({ size: 'chore', finalWorkflow: ['sort-keys'] })
   expect((await start('Add a login page')).nextAction).toContain('has no checks')
 })
+
+test('each task in a list is stale or not by its own evidence', async () => {
+  const { approved, invoke, write } = gated()
+  const verified = async (greeting) => {
+    const task = await approved()
+    write('greeting.txt', greeting)
+    await invoke('gate_verify', { task })
+    return task
+  }
+  const [first, second] = [await verified('hello\n'), await verified('hello again\n')]
+  const changes = async () =>
+    Object.fromEntries((await invoke('gate_list')).tasks.map(({ id, evidence }) => [id, evidence.changedSince]))
+  expect(await changes()).toEqual({ [first]: ['greeting.txt'], [second]: [] })
+  write('greeting.txt', 'hello\n')
+  expect(await changes()).toEqual({ [first]: [], [second]: ['greeting.txt'] })
+})
