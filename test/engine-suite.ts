@@ -236,6 +236,18 @@ export function engineSuite(start, graphRuns) {
     expect(calls()).toEqual(['warm', 'slow', 'b'])
   })
 
+  test('a skipped call has no result, and nothing is written in its place', async () => {
+    const { run, calls, invoke } = await start()
+    await run({ steps: [read('warm')] })
+    const slow = write('slow', { ms: 60_000 }, { timeout_ms: 500 })
+    const skipping = async (macro) => invoke('run_resume', { id: (await run(macro)).runId, interrupted: 'skip' })
+    expect((await skipping({ steps: [slow, write('b', { value: '@slow.text' })] })).error).toContain(
+      'b: It needs the result of slow',
+    )
+    expect(calls()).not.toContain('b')
+    expect((await skipping({ steps: [slow], outputs: { text: '@slow.text' } })).outputs).toEqual({ text: null })
+  })
+
   test('a run that is not waited for can be listed, traced and cancelled', async () => {
     const { run, calls, invoke } = await start()
     const { runId: id, status } = await run(

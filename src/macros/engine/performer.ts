@@ -9,7 +9,7 @@ import { everyBranch, keyOf, type Outcome, type Place, placeIn, type Reply, type
 import { Journal, JournalFault, secretInputs } from './journal.ts'
 import { argumentsOf, iterationLimit, openingOf } from './opening.ts'
 import { retryOf } from './plan.ts'
-import { Reader, Unknown } from './reader.ts'
+import { asNull, Reader, Unknown } from './reader.ts'
 import type { Entry, Macros, Run, RunStore } from './run.ts'
 
 /** Does the interpreter's tasks, in this process or as a Temporal activity. None that has ended is done twice. */
@@ -71,7 +71,8 @@ export class Performer {
       if (task.do === 'open')
         return await this.#open(step, place, earlier?.status === 'running' ? earlier : entry, first)
       if (step.tool) return await this.#call(step, place, Object.assign(entry, { attempt }), earlier, signal)
-      const result = withinSize(await this.#reader.resolve(iteration ? step.collect : step.value, place))
+      const value = this.#reader.resolve(iteration ? step.collect : step.value, place)
+      const result = withinSize(await (iteration ? value.catch(asNull) : value))
       return await this.#end(entry, { status: 'success', result }, first)
     } catch (error) {
       if (error instanceof JournalFault) throw error

@@ -13,6 +13,12 @@ import type { Entry, Macros } from './run.ts'
 /** In a dry run: the value hangs on a call that was left out. */
 export class Unknown extends Error {}
 
+/** The value hangs on an interrupted call that a person chose to go on without. */
+class Unanswered extends Error {}
+
+/** One such iteration does not cost a loop the results of the others. */
+export const asNull = (error: unknown) => (error instanceof Unanswered ? null : Promise.reject(error))
+
 /** What becomes of a string whose value is not there: an error, itself in a dry run, or null among outputs. */
 type Purpose = 'use' | 'show' | 'return'
 
@@ -71,6 +77,7 @@ export class Reader {
       throw absent ? missing(absent, read) : new Error(`${text} has no value.`)
     } catch (error) {
       if (error instanceof Unknown && purpose !== 'use') return text
+      if (error instanceof Unanswered && purpose === 'return') return null
       const steps = Object.values(variables?.steps ?? {}) as Entry[]
       if (purpose === 'return' && steps.some(({ status }) => status === 'failed' || status === 'skipped')) return null
       throw error
@@ -115,7 +122,7 @@ export class Reader {
   async #iteration(loop: Step, index: number, outside: Place): Promise<unknown> {
     const place: Place = { ...outside, loops: [...outside.loops, [loop.id, index]] }
     const last = loop.steps?.at(-1)
-    if (!('collect' in loop)) return (last && (await this.#part(last.id, 'outputs', place))) ?? null
+    if (!('collect' in loop)) return (last && (await this.#part(last.id, 'outputs', place).catch(asNull))) ?? null
     const entry = await this.#journal.recall(keyOf(place), 'ended')
     if (entry?.status === 'planned') throw new Unknown()
     return entry?.result ?? null
@@ -137,6 +144,8 @@ export class Reader {
 
   /** A loop's and a branch's results are put together from their steps' only when something reads them. */
   async #workOut(step: Step, { result, n = 0, status }: Entry, part: string, place: Place): Promise<unknown> {
+    if (step.tool && status === 'success' && result === undefined)
+      throw new Unanswered(`It needs the result of ${step.id}, which was interrupted and then skipped.`)
     if (step.tool) return result === undefined ? undefined : partOf(result as ToolResult, part)
     if (status === 'failed') return undefined
     let value = result

@@ -50,7 +50,7 @@ async function reopen(run: Run, macros: Macros, keys: string[], skip: boolean, {
     const entry = await journal.read(key)
     if (entry?.status !== 'failed' && entry?.status !== 'running') continue
     const begun = { ...entry, ms: undefined, error: undefined, final: undefined, unsure: undefined, result: undefined }
-    if (skip) await journal.write({ ...begun, status: 'success', ms: 0, result: { content: [] } })
+    if (skip) await journal.write({ ...begun, status: 'success', ms: 0 })
     else await journal.write({ ...begun, status: begun.n === undefined ? 'pending' : 'running' })
   }
 }
