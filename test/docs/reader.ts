@@ -60,6 +60,7 @@ export async function reader(n8n, { commands }) {
   const { invoke, context } = app({ home, ...n8n.options })
   const deployed = mentions(someId) && (await invoke('workflow_deploy', { workflow: order }))
   if (mentions(/^pack$/)) await invoke('pack_install', { source: join(project, 'shared'), yes: true })
+  if (mentions(/^runs$/)) await invoke('macro_run', { id: 'report', input: { team: 'sales' } })
 
   const model = await anthropicServer(Array.from({ length: 10 }, orders))
   const user = folder({ '.cursor/mcp.json': JSON.stringify({ mcpServers: { notes: filesystemServer(project) } }) })
