@@ -100,8 +100,11 @@ function* factsOf(call: RecordedCall): Generator<Fact> {
 const givenTo = perObject((call: RecordedCall) => leavesOf(call.args).map(({ leaf }) => String(leaf)))
 
 /** A result that only repeats what its call was given is not where that value came from. */
-export const isEcho = ({ call, value }: Fact): boolean =>
-  typeof value !== 'object' && givenTo(call).some((given) => occursIn(String(value), given))
+export function isEcho({ call, value }: Fact): boolean {
+  // All that a read gave is news, even where it is also a word of the path that was read.
+  if (call.readOnly && value === valueIn(call, ['text'])) return givenTo(call).includes(String(value))
+  return typeof value !== 'object' && givenTo(call).some((given) => occursIn(String(value), given))
+}
 
 export function sourceOf({ call, path, line, conversion }: Fact): Source {
   const conversions = conversion ? [conversion] : []

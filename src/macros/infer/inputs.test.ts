@@ -59,6 +59,14 @@ test.each([
   expect((await replayed(calls, inputs, others)).sent).toEqual(expected)
 })
 
+test("a file's text is passed on even where its path holds the same word", async () => {
+  const calls = [
+    ['read', { path: '/srv/ready/state' }, text('ready')],
+    ['a', { content: 'ready' }],
+  ]
+  expect((await replayed(calls, {}, {}, [text('broken')])).sent[1]).toEqual({ content: 'broken' })
+})
+
 test("a loop's results are joined into JSON text", async () => {
   const calls = [
     ['read', { id: 'a-1' }, text('First one')],
