@@ -2,7 +2,7 @@ import type { AnyNode, CallExpression, Identifier, MemberExpression } from 'acor
 import type { Shape } from './shape.ts'
 import { walk } from './walk.ts'
 
-export interface Use {
+interface Use {
   node: AnyNode
   /** The name of the variable, field, method or node. */
   name: string
