@@ -12,6 +12,7 @@ import { type Labelled, readLabelled, serves } from './catalog/labels.ts'
 import { compareWithN8n } from './catalog/oracle.ts'
 import { flowjig, n8nMcp } from './catalog/servers.ts'
 import { readFaults } from './faults/data.ts'
+import { median } from './shared/median.ts'
 
 // npm run bench -- catalog [--workflows FOLDER] [--requests FILE]… [--peer N8N_MCP_FOLDER] [--n8n INSTALLATION] [--misses]
 const { values: options } = parseArgs({
@@ -25,7 +26,7 @@ const { values: options } = parseArgs({
 })
 
 const mean = (numbers: number[]) => Math.round(numbers.reduce((sum, each) => sum + each, 0) / numbers.length)
-const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1]?.toFixed(2)
+const ms = (times: number[]) => median(times).toFixed(2)
 const share = (part: number, whole: number) => `${Math.round((100 * part) / whole)}% of ${whole}`
 const own = (name: string) => readLabelled(new URL(`catalog/${name}`, import.meta.url))
 
@@ -43,7 +44,7 @@ for (let round = 0; round < 20; round++) {
   await timed(opening, async () => (await loadCatalog(services.scope('default'))).node('n8n-nodes-base.slack'))
   await services.close()
 }
-console.log(`${catalog.types.length} types. Opening the catalogue and decoding Slack: ${median(opening)} ms`)
+console.log(`${catalog.types.length} types. Opening the catalogue and decoding Slack: ${ms(opening)} ms`)
 
 const nodes = options.workflows ? readFaults(options.workflows).sound.flatMap(({ workflow }) => workflow.nodes) : []
 const isOffered = (type: string) => catalog.node(type)?.description.hidden !== true && !type.endsWith('.stickyNote')
@@ -84,9 +85,7 @@ for (const [set, needs] of Object.entries({
     if (options.misses && !among(3, false)) console.log(`${text}: not ${wanted}`)
   }
   const [first, three, action] = Object.values(count).map((each) => share(each, needs.length))
-  console.log(
-    `search, ${set}: first ${first}, in three ${three}, first with its operation ${action}, ${median(times)} ms`,
-  )
+  console.log(`search, ${set}: first ${first}, in three ${three}, first with its operation ${action}, ${ms(times)} ms`)
 }
 
 const servers = options.peer ? [ours, await n8nMcp(options.peer)] : [ours]
@@ -104,7 +103,7 @@ console.table(
     'mean tokens': mean([...tokens.values()]),
     ...(used.length > 0 && { 'weighted by use': mean(used.map((type) => tokens.get(type) ?? 0)) }),
     most: Math.max(...tokens.values()),
-    'median ms': median(times),
+    'median ms': ms(times),
   })),
 )
 
@@ -139,7 +138,7 @@ for (const [name, requests] of sets) {
     count.whole += Number(missed(true).length === 0)
     if (options.misses && missed(true).length > 0) console.log(`${text}\n  lacks ${missed(true).join(' ')}`)
   }
-  console.log(`prompt, ${name}: ${mean(tokens)} tokens on average, ${Math.max(...tokens)} at most, ${median(times)} ms`)
+  console.log(`prompt, ${name}: ${mean(tokens)} tokens on average, ${Math.max(...tokens)} at most, ${ms(times)} ms`)
   if (count.needed === 0) continue
   console.log(
     `  needed nodes ${share(count.types, count.needed)}, with their operation ${share(count.actions, count.needed)}, with its signature ${share(count.signatures, count.needed)}; requests with all ${share(count.whole, requests.length)}`,

@@ -9,6 +9,7 @@ import { requireWorkflow } from '../src/workflows/draft/read.ts'
 import { writeDraft } from '../src/workflows/draft/write.ts'
 import { meaningIn } from './drafts/oracle.ts'
 import { readFaults } from './faults/data.ts'
+import { median } from './shared/median.ts'
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -46,7 +47,6 @@ for (const { id, workflow } of cases) {
 }
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0)
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN
 const percent = (share: number) => `${(100 * share).toFixed(1)}%`
 
 console.log(`Meaning intact: ${rows.length} of ${cases.length}`)

@@ -6,6 +6,7 @@ import type { Workflow } from '../src/workflows/workflow.ts'
 import { type Fault, readFaults } from './faults/data.ts'
 import { n8nMcp } from './faults/n8n-mcp.ts'
 import { joined } from './faults/scale.ts'
+import { median } from './shared/median.ts'
 
 const usage = `Usage: npm run bench -- faults DATA [--peer N8N_MCP_FOLDER]
   --sound error|warning|RULE   list those findings on the sound workflows
@@ -78,7 +79,6 @@ const outcomes = new Map(
 const share = <T>(items: T[], test: (item: T) => boolean) =>
   `${((100 * items.filter(test).length) / items.length).toFixed(1)}%`
 const repaired = (some: Fault[], outcome: string) => share(some, (fault) => outcomes.get(fault) === outcome)
-const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1] ?? Number.NaN
 const onSound = ({ issues }: Tool) =>
   sound.flatMap(({ id, workflow }) => (issues.get(workflow) ?? []).map((issue) => ({ id, ...issue })))
 const table = <T>(items: T[], name: (item: T) => string, row: (item: T) => object) =>

@@ -12,6 +12,7 @@ import { localCaller } from '../src/core/caller.ts'
 import { gateApprove } from '../src/gate/tasks/decisions.ts'
 import { gatePlan, gateStart } from '../src/gate/tasks/operations.ts'
 import { packageFolder } from '../src/platform/package.ts'
+import { median } from './shared/median.ts'
 
 const { values: options } = parseArgs({
   options: { files: { type: 'string', default: '50000' }, 'kilo-kit': { type: 'string' }, node: { type: 'string' } },
@@ -20,7 +21,6 @@ const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'flowjig-bench-')))
 const [project, home] = [join(scratch, 'project'), join(scratch, 'home')]
 // Variables such as NODE_EXTRA_CA_CERTS slow every start of Node, which would flatter the ratio.
 const env = { PATH: process.env.PATH ?? '', HOME: scratch }
-const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0
 const fileAt = (at: number) => join(project, `p${at % 50}`, `m${at % 2500}`, `f${at}.ts`)
 
 async function makeRepository() {

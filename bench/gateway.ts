@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util'
 import type { Client } from '@modelcontextprotocol/client'
 import getPort from 'get-port'
 import * as run from './gateway/programs.ts'
+import { median } from './shared/median.ts'
 
 const { values: flags } = parseArgs({
   options: { peers: { type: 'string' }, calls: { type: 'string', default: '100000' }, quick: { type: 'boolean' } },
@@ -55,16 +56,16 @@ async function compare(title: string, routes: Record<string, Client>, smallCalls
         }
       }
     }
-    const [direct = 0, plain = 0] = times.map(run.median)
+    const [direct = 0, plain = 0] = times.map(median)
     const rows = Object.keys(routes).map((route, index) => {
       const own = times[index] as number[]
-      const median = run.median(own)
+      const middle = median(own)
       const mean = own.reduce((sum, ms) => sum + ms) / own.length
       const figures = {
-        'median ms': median,
+        'median ms': middle,
         'mean ms': mean,
-        'added ms': median - direct,
-        'of pass-through': (median - direct) / (plain - direct),
+        'added ms': middle - direct,
+        'of pass-through': (middle - direct) / (plain - direct),
       }
       return [route, Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, +value.toFixed(3)]))]
     })

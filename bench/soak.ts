@@ -2,6 +2,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 import * as run from './gateway/programs.ts'
+import { median } from './shared/median.ts'
 
 const { values: flags } = parseArgs({
   options: { seconds: { type: 'string', default: '30' }, clients: { type: 'string', default: '200' } },
@@ -51,7 +52,7 @@ for (let sample = 1; sample <= samples; sample++) {
     seconds,
     calls,
     errors: errors.length,
-    'median ms': +(run.median(times) ?? 0).toFixed(1),
+    'median ms': +(median(times) ?? 0).toFixed(1),
     ...run.memoryIn(await metrics.text()),
   })
   times = []

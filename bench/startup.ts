@@ -4,7 +4,8 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { parseArgs } from 'node:util'
-import { cli, everything, flowjig, homeWith, median } from './gateway/programs.ts'
+import { cli, everything, flowjig, homeWith } from './gateway/programs.ts'
+import { median } from './shared/median.ts'
 
 const { values: flags } = parseArgs({ options: { peers: { type: 'string' }, runs: { type: 'string', default: '15' } } })
 

@@ -18,6 +18,7 @@ import { type trialResult, trialText } from '../src/workflows/trial/result.ts'
 import { linksOf, type Workflow } from '../src/workflows/workflow.ts'
 import { startFlowjig } from './catalog/servers.ts'
 import { readFaults } from './faults/data.ts'
+import { median } from './shared/median.ts'
 import { type Call, outputsFor, readRequests, serveApi } from './trial/requests.ts'
 
 const [data] = process.argv.slice(2)
@@ -27,7 +28,6 @@ const runtime = createRuntime()
 const context = runtime.context({ caller: localCaller('person', 'bench') })
 const n8n = await connect(context)
 const trial = async (input: object) => (await context.invoke('workflow_trial', input)) as z.output<typeof trialResult>
-const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0
 const inAnyOrder = (calls: Call[]) => calls.map((call) => JSON.stringify(call)).sort()
 
 const server = await startFlowjig({ FLOWJIG_ALLOW: 'activate' })

@@ -30,8 +30,6 @@ export const collecting = [
   'data:text/javascript,const read = process.memoryUsage; process.memoryUsage = () => (gc(), read())',
 ]
 
-export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] as number
-
 /** The environment of a Flowjig with a new home, which is removed when this process ends. */
 export function homeWith(mcpServers: object): Record<string, string> {
   const home = mkdtempSync(join(tmpdir(), 'flowjig-bench-'))

@@ -2,9 +2,9 @@ import { z } from 'zod'
 import { roles } from '../core/caller.ts'
 import { FlowjigError } from '../core/errors.ts'
 import type { Scope } from '../core/services.ts'
+import { isRecord } from '../core/values.ts'
 import { configPath, readConfig } from '../platform/config.ts'
 import { isSecretKey, redacted, redactText } from '../platform/secrets.ts'
-import { isObject } from './rpc/wire.ts'
 import { transports } from './settings.ts'
 
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String)
@@ -50,7 +50,7 @@ const entrySchema = z.object({
 export type Entry = z.output<typeof entrySchema>
 
 export function parseEntry(written: unknown): Entry {
-  const given = isObject(written) && Object.entries(written).filter(([, value]) => value !== null)
+  const given = isRecord(written) && Object.entries(written).filter(([, value]) => value !== null)
   const { data: entry, error } = entrySchema.safeParse(given ? Object.fromEntries(given) : written)
   const wrong = (message: string) => new FlowjigError('invalid', message)
   if (error) throw wrong(z.prettifyError(error).replaceAll('✖ ', ''))
@@ -73,7 +73,7 @@ export function transportOf({ type, url }: Entry): (typeof transports)[number] {
 /** The workspace's `mcpServers`, as written. */
 export function readEntries(scope: Scope): Record<string, unknown> {
   const entries = readConfig(scope).mcpServers ?? {}
-  if (isObject(entries)) return entries
+  if (isRecord(entries)) return entries
   throw new FlowjigError('invalid', `"mcpServers" in ${configPath(scope)} must be an object of servers by name.`)
 }
 

@@ -5,12 +5,12 @@ import { FlowjigError, messageOf } from '../core/errors.ts'
 import type { Payload } from '../core/host.ts'
 import type { Approval, Context } from '../core/operation.ts'
 import type { Scope } from '../core/services.ts'
+import { isRecord } from '../core/values.ts'
 import { withoutFence } from '../platform/fence.ts'
 import { readText } from '../platform/files.ts'
 import { readJson } from '../platform/json.ts'
 import { describeEntry, type Entry, readEntries } from './config.ts'
 import { admit, store } from './manage.ts'
-import { isObject } from './rpc/wire.ts'
 
 interface Request {
   path?: string
@@ -48,13 +48,13 @@ function serversIn(text: string, source: string): Payload | undefined {
   if (!text.trim()) return undefined
   const config = Object(readJson(withoutFence(text), source, { comments: true }))
   // Claude Code keeps a project's private servers under the project's path.
-  const lists = [config?.mcpServers ?? config?.servers, config?.projects?.[process.cwd()]?.mcpServers].filter(isObject)
+  const lists = [config?.mcpServers ?? config?.servers, config?.projects?.[process.cwd()]?.mcpServers].filter(isRecord)
   return lists.length > 0 ? Object.assign({}, ...lists) : undefined
 }
 
 /** SkillFlow nests the connection under `config`, and Cursor has variables of its own. */
 function translate(server: unknown, project: string): unknown {
-  if (!isObject(server)) return server
+  if (!isRecord(server)) return server
   if (server.envFile) throw new Error('It reads an envFile. Give its variables under env, as ${NAME} references.')
   const { config, transport, enabled, ...flat } = server
   const merged: Payload = {

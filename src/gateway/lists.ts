@@ -2,10 +2,10 @@ import { changes, type List } from '../core/changes.ts'
 import { FlowjigError, messageOf } from '../core/errors.ts'
 import { type Payload, RpcError, rpcCodes } from '../core/host.ts'
 import { type Scope, warn } from '../core/services.ts'
+import { isRecord } from '../core/values.ts'
 import type { Entry } from './config.ts'
 import type { Connection } from './connection.ts'
 import { keptFile } from './files.ts'
-import { isObject } from './rpc/wire.ts'
 
 /** For each list: how it is asked for, the capability and notification that it falls under, and its entries' key. */
 export const listKinds = {
@@ -37,7 +37,7 @@ async function fetchList(connection: Connection, kind: ListKind): Promise<Payloa
     })
     // One malformed entry would make a host refuse the whole list, with every other upstream's part of it.
     for (const entry of [page[kind]].flat()) {
-      if (isObject(entry) && typeof entry[key] === 'string' && typeof entry.name === 'string') entries.push(entry)
+      if (isRecord(entry) && typeof entry[key] === 'string' && typeof entry.name === 'string') entries.push(entry)
     }
     if (entries.length > maxEntries) throw new FlowjigError('limit', `Its ${method} has over ${maxEntries} entries.`)
     cursor = page.nextCursor || undefined

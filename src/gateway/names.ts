@@ -1,17 +1,14 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '../platform/digest.ts'
 
 /** Hosts allow 64 characters, and put up to 14 of their own in front: `mcp__flowjig__`. */
 const maxLength = 50
 
 const isSafe = (name: string) => /^[A-Za-z_][\w-]*$/.test(name) && name.length <= maxLength
 
-export const digest = (text: string, length: number): string =>
-  createHash('sha256').update(text).digest('hex').slice(0, length)
-
 /** A safe form that tells apart the names which would otherwise become one. */
 function shorten(name: string, length: number): string {
   const letters = name.replace(/[^\w-]+/g, '_').replace(/^(?![A-Za-z])/, 'x')
-  return `${letters.slice(0, length - 7)}_${digest(name, 6)}`
+  return `${letters.slice(0, length - 7)}_${sha256(name, 6)}`
 }
 
 /** The name by which macros know a tool. It can always be called, whatever name is listed. */

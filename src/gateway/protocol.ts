@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
 import { hostname } from 'node:os'
 import type { Payload } from '../core/host.ts'
 import type { Scope } from '../core/services.ts'
+import { sha256 } from '../platform/digest.ts'
 import { folders } from '../platform/folders.ts'
 import type { Message } from './rpc/wire.ts'
 
@@ -25,11 +25,7 @@ export const isStateless = (message: unknown): message is Message =>
 /** By this key in its answer to `initialize`, Flowjig knows itself at the end of a URL. */
 export const instanceKey = 'flowjig/instance'
 
-export const instanceOf = (scope: Scope): string =>
-  createHash('sha256')
-    .update(`${hostname()}\n${scope.use(folders).data}`)
-    .digest('hex')
-    .slice(0, 16)
+export const instanceOf = (scope: Scope): string => sha256(`${hostname()}\n${scope.use(folders).data}`, 16)
 
 /** Set for each command that the gateway starts, so that Flowjig knows itself at the end of a pipe. */
 export const upstreamVariable = 'FLOWJIG_IS_UPSTREAM'

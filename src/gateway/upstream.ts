@@ -4,13 +4,13 @@ import { type Payload, RpcError } from '../core/host.ts'
 import type { Context } from '../core/operation.ts'
 import type { Scope } from '../core/services.ts'
 import { type RawTool, rawTool, type ToolListing } from '../core/tool.ts'
+import { isRecord } from '../core/values.ts'
 import type { Entry } from './config.ts'
 import type { Connection } from './connection.ts'
 import { Dialer } from './dialer.ts'
 import { Undelivered } from './links/link.ts'
 import { allLists, type ListKind, Lists, listKinds } from './lists.ts'
 import { listedName, matchesAny } from './names.ts'
-import { isObject } from './rpc/wire.ts'
 import { abortable, withDeadline } from './waits.ts'
 
 const sessionNotices = ['notifications/message', 'notifications/elicitation/complete']
@@ -61,7 +61,7 @@ export class Upstream {
       .filter(({ name }) => (!only || matchesAny(only, name)) && !matchesAny(exclude, name))
       .map((tool) => {
         // Hosts refuse a whole list over one schema that does not say it is an object.
-        const inputSchema = { type: 'object', ...(isObject(tool.inputSchema) && tool.inputSchema) }
+        const inputSchema = { type: 'object', ...(isRecord(tool.inputSchema) && tool.inputSchema) }
         const proxied = rawTool(
           { ...tool, inputSchema, name: listedName(this.name, tool.name, prefix) },
           {

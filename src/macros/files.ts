@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join, parse } from 'node:path'
 import { FlowjigError, messageOf } from '../core/errors.ts'
 import { type Scope, service } from '../core/services.ts'
 import { database } from '../platform/database.ts'
+import { sha256 } from '../platform/digest.ts'
 import { readText, writeFile } from '../platform/files.ts'
 import { readYaml } from '../platform/yaml.ts'
 import { announceChange, macroFolder, macroFolders, namesIn } from './folder.ts'
@@ -20,7 +20,7 @@ export interface MacroFile extends Reading {
   modifiedAt: number
 }
 
-export const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32)
+export const digest = (text: string): string => sha256(text, 32)
 
 function load(id: string, path: string, modifiedAt: number): MacroFile {
   const file = { id, path, modifiedAt }

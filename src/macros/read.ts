@@ -1,10 +1,10 @@
 import { type Scalar, stringify } from 'yaml'
 import { messageOf } from '../core/errors.ts'
+import { isRecord } from '../core/values.ts'
 import { checkExtent } from '../platform/limits.ts'
 import { readYaml, YamlError } from '../platform/yaml.ts'
 import { formatVersion, type Macro, macroSchema } from './format.ts'
 import type { Issue } from './shapes.ts'
-import { isRecord } from './values/syntax.ts'
 
 export interface Reading {
   /** Missing where the text is no macro at all. */

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import type { ToolResult } from '../core/tool.ts'
+import { clip } from '../core/values.ts'
 import { runStatuses, stepStatuses } from './names.ts'
-import { clip, values } from './shapes.ts'
+import { values } from './shapes.ts'
 
 export const stepShape = z.object({
   key: z.string().describe('The step and its iteration, such as each[3]/read.'),

@@ -44,11 +44,6 @@ export const runShape = z.object({
   stoppedAt: z.array(z.string()).optional().describe('The keys of the steps that failed, or that wait for a person.'),
 })
 
-export const clip = (value: unknown, length: number): string => {
-  const text = (typeof value === 'string' ? value : JSON.stringify(value)) ?? ''
-  return text.length > length ? `${text.slice(0, length)}…` : text
-}
-
 export const isFilePath = (source: unknown): source is string =>
   typeof source === 'string' && /^[^\n{]+\.(?:ya?ml|json)$/i.test(source) && !source.includes(': ')
 

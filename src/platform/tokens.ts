@@ -1,8 +1,9 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { z } from 'zod'
 import { roles } from '../core/caller.ts'
 import type { Scope } from '../core/services.ts'
 import { tables } from './database.ts'
+import { sha256 } from './digest.ts'
 
 export const tokenSchema = z.object({
   id: z.string(),
@@ -35,9 +36,7 @@ const tokenTables = tables(
 
 const columns = Object.keys(tokenSchema.shape) as (keyof Token)[]
 
-/** A secret holds 256 random bits, so a quick hash is as safe as a slow one. */
-export const hashOf = (secret: string): string => createHash('sha256').update(secret).digest('hex')
-
+/** Its secret holds 256 random bits, so a quick hash of it is as safe as a slow one. */
 export function newToken(terms: Omit<Token, 'id' | 'createdAt' | 'expiresAt' | 'revokedAt'>, days: number) {
   const token: Token = {
     id: randomBytes(6).toString('hex'),
@@ -50,7 +49,7 @@ export function newToken(terms: Omit<Token, 'id' | 'createdAt' | 'expiresAt' | '
 }
 
 export function saveToken(scope: Scope, token: Token, secret: string): void {
-  const values = [...columns.map((column) => token[column]), hashOf(secret)]
+  const values = [...columns.map((column) => token[column]), sha256(secret)]
   scope.use(tokenTables).run(`INSERT INTO tokens (${columns}, hash) VALUES (${values.map(() => '?')})`, ...values)
 }
 

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto'
 import { extname } from 'node:path'
 import { stringify } from 'yaml'
 import type { Contents } from '../core/capability.ts'
 import { FlowjigError } from '../core/errors.ts'
+import { sha256 } from '../platform/digest.ts'
 import { excess, filesOf, readBundled } from './files.ts'
 import { isValidName } from './names.ts'
 import { isText } from './page.ts'
@@ -48,7 +48,7 @@ export function manifestOf(skill: Skill) {
   if (refusal) throw new FlowjigError('not-found', `Skills over MCP cannot serve ${skill.name}. ${refusal}`)
   const resources = files.map(({ path }) => {
     const bytes = bytesOf(skill, path)
-    const digest = `sha256:${createHash('sha256').update(bytes).digest('hex')}`
+    const digest = `sha256:${sha256(bytes)}`
     return { uri: skillUri(skill.name, path), digest, size: bytes.length }
   })
   return { uri: skillUri(skill.name), frontmatter: served(skill).frontmatter, resources }

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { messageOf } from '../core/errors.ts'
+import { sha256 } from '../platform/digest.ts'
 import { writeFile } from '../platform/files.ts'
 import { version } from '../platform/package.ts'
 import { deserialize, serialize } from '../platform/sealed.ts'
@@ -36,7 +36,7 @@ export class Shelf {
 
   constructor(places: Place[], cache: string) {
     this.#places = places
-    const key = createHash('sha256').update(JSON.stringify(places)).digest('hex').slice(0, 16)
+    const key = sha256(JSON.stringify(places), 16)
     this.#path = join(cache, 'skills', `${key}.bin`)
     try {
       const saved = deserialize(readFileSync(this.#path))

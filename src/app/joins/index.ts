@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import type { Capability } from '../../core/capability.ts'
 import { operation } from '../../core/operation.ts'
-import { clip, macroId, values } from '../../macros/shapes.ts'
+import { clip } from '../../core/values.ts'
+import { macroId, values } from '../../macros/shapes.ts'
 import { localField, usesLocal } from '../../workflows/n8n/settings.ts'
 
 const call = operation({

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
 import { lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { FlowjigError } from '../../core/errors.ts'
+import { sha256 } from '../../platform/digest.ts'
 
 export const manifestFile = 'flowjig-pack.yaml'
 
@@ -73,7 +73,7 @@ export function writeContents(root: string, contents: Contents): void {
   }
 }
 
-export const hashOf = (data: Buffer | string): string => createHash('sha256').update(data).digest('hex').slice(0, 32)
+export const hashOf = (data: Buffer | string): string => sha256(data, 32)
 
 export const hashesOf = (contents: Contents): Record<string, string> =>
   Object.fromEntries([...contents.keys()].sort().map((path) => [path, hashOf((contents.get(path) as PackFile).bytes)]))

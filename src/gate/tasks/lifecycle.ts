@@ -1,9 +1,10 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { FlowjigError, GuardError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
 import type { Scope } from '../../core/services.ts'
+import { sha256 } from '../../platform/digest.ts'
 import { redactText } from '../../platform/secrets.ts'
 import { isSpecified } from '../../skills/modes.ts'
 import { skillRoute } from '../../skills/operations.ts'
@@ -88,7 +89,7 @@ export function setPlan(scope: Scope, id: string, proposed: string, commands?: s
   const plan = redactText(visible(proposed)).trim()
   const verificationGate = verificationFor(project, commands ?? (earlier ? chosen.commands : undefined))
   const content = JSON.stringify([id, plan, verificationGate.commands])
-  const digest = createHash('sha256').update(content).digest('hex').slice(0, 32)
+  const digest = sha256(content, 32)
   return changeTask(scope, id, (task) => {
     mustBeOpen(task)
     if (task.digest === digest) return

@@ -1,6 +1,7 @@
 import { messageOf } from '../../core/errors.ts'
 import { asRpc, type Payload, RpcError, rpcCodes } from '../../core/host.ts'
-import { type Id, isObject, type Message } from './wire.ts'
+import { isRecord } from '../../core/values.ts'
+import type { Id, Message } from './wire.ts'
 
 /** If it rejects, a request that it carried has failed. */
 export type Send = (message: Message) => unknown
@@ -85,14 +86,14 @@ export class Peer {
 
   /** For a request, resolves once it has been answered or cancelled. */
   receive(received: unknown, route = this.#route): Promise<void> | void {
-    if (!isObject(received)) return deliver(route.send, failure(null, rpcCodes.request, 'A message is a JSON object.'))
+    if (!isRecord(received)) return deliver(route.send, failure(null, rpcCodes.request, 'A message is a JSON object.'))
     const { id, method, params = {}, result, error } = received as unknown as Message
     if (method === undefined) {
       const settle = this.#waiting.get(id as Id)
-      if (isObject(result)) return settle?.(undefined, result)
+      if (isRecord(result)) return settle?.(undefined, result)
       return settle?.(new RpcError(error ?? { code: rpcCodes.internal, message: 'The answer held no result.' }))
     }
-    const wellFormed = typeof method === 'string' && isObject(params)
+    const wellFormed = typeof method === 'string' && isRecord(params)
     if (id !== undefined) {
       if (wellFormed && id !== null) return this.#serve(id, method, params, route)
       return deliver(

@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream'
 import type { Payload, RpcError } from '../../core/host.ts'
+import { isRecord } from '../../core/values.ts'
 import { JsonBytes } from './json-bytes.ts'
 
 export type Id = string | number
@@ -15,15 +16,12 @@ export interface Message {
 
 export const maxMessageBytes = 64 * 2 ** 20
 
-export const isObject = (value: unknown): value is Payload =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
-
 /** A tool's arguments and its result remember the bytes that they came in, and leave as those bytes. */
 const source = Symbol('source')
 type Sourced = { [source]?: () => Buffer }
 
 function remember(value: unknown, json: JsonBytes, path: string[]): void {
-  if (isObject(value)) Object.defineProperty(value, source, { value: () => json.bytesAt(path) })
+  if (isRecord(value)) Object.defineProperty(value, source, { value: () => json.bytesAt(path) })
 }
 
 /** A short message is quicker to write again, unless it holds a number that JavaScript would round. */

@@ -1,12 +1,13 @@
 import { z } from 'zod'
 import { messageOf } from '../../core/errors.ts'
 import type { Context, Operation } from '../../core/operation.ts'
+import { isRecord } from '../../core/values.ts'
 import { inputSchemaOf, type Macro } from '../format.ts'
 import { perObject } from '../memo.ts'
 import { toolPrefix } from '../names.ts'
 import { expressionsOf, outlineOf, type Placed } from '../outline.ts'
 import type { Issue } from '../shapes.ts'
-import { expressionsIn, isLiteral, isRecord, writeReference } from '../values/syntax.ts'
+import { expressionsIn, isLiteral, writeReference } from '../values/syntax.ts'
 import { issueAt } from './structure.ts'
 
 interface ObjectSchema {

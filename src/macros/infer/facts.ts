@@ -1,6 +1,7 @@
+import { isRecord } from '../../core/values.ts'
 import { perObject } from '../memo.ts'
 import type { RecordedCall } from '../record/recordings.ts'
-import { isRecord, type Path } from '../values/syntax.ts'
+import type { Path } from '../values/syntax.ts'
 import { type Field, fieldsOf, patternFor } from './lines.ts'
 import { type Conversion, convert, leavesOf, linesIn, type Source, valueIn } from './source.ts'
 

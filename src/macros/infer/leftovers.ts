@@ -1,5 +1,5 @@
+import { clip } from '../../core/values.ts'
 import type { RecordedCall } from '../record/recordings.ts'
-import { clip } from '../shapes.ts'
 import { type Path, writePath } from '../values/syntax.ts'
 import { givenBy } from './inputs.ts'
 import type { LinkedCall } from './link.ts'

@@ -1,9 +1,10 @@
+import { isRecord } from '../../core/values.ts'
 import { perObject } from '../memo.ts'
 import type { RecordedCall } from '../record/recordings.ts'
 import { valueAt } from '../values/evaluate.ts'
 import { basename, jsonEscape, lineForm, linesOf, stem, urlencode } from '../values/filters.ts'
 import { partOf } from '../values/result.ts'
-import { isRecord, type Path } from '../values/syntax.ts'
+import type { Path } from '../values/syntax.ts'
 
 const conversions = {
   basename,

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
+import { isRecord } from '../../core/values.ts'
 import type { Step } from '../format.ts'
 import { freeName, toolPrefix } from '../names.ts'
 import type { RecordedCall } from '../record/recordings.ts'
 import { valueAt } from '../values/evaluate.ts'
 import {
   isLiteral,
-  isRecord,
   type Lookup,
   type Path,
   readString,

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { type Context, operation } from '../../core/operation.ts'
+import { clip } from '../../core/values.ts'
 import { modes, toolPrefix } from '../names.ts'
-import { clip, describeIssues, issueShape, macroId, page, values } from '../shapes.ts'
+import { describeIssues, issueShape, macroId, page, values } from '../shapes.ts'
 import { savedShape } from './macros.ts'
 
 const recordings = () => import('../record/recordings.ts')

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '../../platform/digest.ts'
 import { findSecrets, redact, redacted } from '../../platform/secrets.ts'
 
 export const markForm = /\[secret:[0-9a-f]{4}\]/g
@@ -10,8 +10,7 @@ const leastLength = 6
  * What stands for a secret throughout one recording, so that inference can still follow it from a result to an
  * argument. Sixteen bits tell a recording's secrets apart, and are too few to guess one from.
  */
-export const markFor = (secret: string, recording: string): string =>
-  `[secret:${createHash('sha256').update(`${recording} ${secret}`).digest('hex').slice(0, 4)}]`
+export const markFor = (secret: string, recording: string): string => `[secret:${sha256(`${recording} ${secret}`, 4)}]`
 
 function secretsInString(text: string, shown: unknown): string[] {
   if (shown === text) return []

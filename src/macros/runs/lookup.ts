@@ -1,11 +1,11 @@
 import { FlowjigError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
+import { clip } from '../../core/values.ts'
 import { embeddedEngine } from '../engine/embedded.ts'
 import type { Engine, Entry, Run, RunFilter } from '../engine/run.ts'
 import { checkReader } from '../readers.ts'
 import type { StepView } from '../reply.ts'
 import { isDistributed } from '../settings.ts'
-import { clip } from '../shapes.ts'
 import { withTemporal } from '../temporal/peers.ts'
 
 export async function engineOf(context: Context): Promise<Engine> {

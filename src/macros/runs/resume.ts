@@ -1,10 +1,10 @@
 import { setTimeout } from 'node:timers/promises'
 import { FlowjigError, GuardError } from '../../core/errors.ts'
 import type { Approval, Context } from '../../core/operation.ts'
+import { clip } from '../../core/values.ts'
 import { Journal, secretInputs } from '../engine/journal.ts'
 import type { Engine, Entry, Macros, Run } from '../engine/run.ts'
 import type { Reply } from '../reply.ts'
-import { clip } from '../shapes.ts'
 import { engineOf, findRun, viewOf } from './lookup.ts'
 import { drive, permit, replyOf } from './start.ts'
 

@@ -1,6 +1,7 @@
+import { isRecord } from '../../core/values.ts'
 import { holdsSecret } from '../check/secrets.ts'
 import { freeName } from '../names.ts'
-import { isRecord, type Path, readString, writeLiteral, writePath, writeReference } from '../values/syntax.ts'
+import { type Path, readString, writeLiteral, writePath, writeReference } from '../values/syntax.ts'
 import { type Branching, besides } from './tree.ts'
 
 const string = String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`

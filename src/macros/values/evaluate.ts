@@ -1,9 +1,10 @@
 import { compile, type JSONValue } from 'json-p3'
 import { FlowjigError, messageOf } from '../../core/errors.ts'
+import { isRecord } from '../../core/values.ts'
 import { filters } from './filters.ts'
 import type { Jinja } from './jinja.ts'
 import { inTime, maxValueLength, tooLarge } from './limits.ts'
-import { type Expression, isRecord, type Lookup, type Path, writeLookup, writePath } from './syntax.ts'
+import { type Expression, type Lookup, type Path, writeLookup, writePath } from './syntax.ts'
 
 export type Variables = Record<'inputs' | 'steps' | 'loop', unknown>
 

@@ -1,3 +1,4 @@
+import { isRecord } from '../../core/values.ts'
 import { filters } from './filters.ts'
 
 /** From one of the roots `inputs`, `steps` and `loop` down to a value. */
@@ -167,9 +168,6 @@ export function readCondition(condition: string | boolean): Expression {
   if (whole && (whole.form !== 'query' || !compares)) return whole
   return readExpression(text.replace(stringOrReference, (mark) => ({ $: '', '@': 'steps.' })[mark] ?? mark))
 }
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
 
 /** `{ $literal: … }` stands for its content as it is written. */
 export const isLiteral = (value: unknown): value is { $literal: unknown } =>

@@ -5,7 +5,8 @@ import { type Caller, defaultWorkspace } from '../../core/caller.ts'
 import { FlowjigError } from '../../core/errors.ts'
 import type { Runtime } from '../../core/runtime.ts'
 import { audit } from '../../platform/audit.ts'
-import { defaultLimits, findToken, hashOf, newToken, stateOf, type Token } from '../../platform/tokens.ts'
+import { sha256 } from '../../platform/digest.ts'
+import { defaultLimits, findToken, newToken, stateOf, type Token } from '../../platform/tokens.ts'
 import { Refusal } from './refusal.ts'
 
 /** What `Access.guard` leaves for a route. */
@@ -70,7 +71,7 @@ export class Access {
   signIn(): string {
     const terms = { name: 'console', kind: 'person', role: 'admin', workspace: defaultWorkspace } as const
     const { token, secret } = newToken({ ...terms, ...defaultLimits }, signInDays)
-    this.#signIns.set(hashOf(secret), token)
+    this.#signIns.set(sha256(secret), token)
     return secret
   }
 
@@ -90,7 +91,7 @@ export class Access {
   /** For each route that needs a token. It sets `caller` and `token`, and reads the request into `body`. */
   readonly guard: MiddlewareHandler<Env> = async (c, next) => {
     const { incoming, outgoing } = c.env
-    const hash = hashOf(/^Bearer +(\S+)$/i.exec(incoming.headers.authorization ?? '')?.[1] ?? '')
+    const hash = sha256(/^Bearer +(\S+)$/i.exec(incoming.headers.authorization ?? '')?.[1] ?? '')
     const token = this.#find(hash)
     const state = token && stateOf(token)
     if (!token || state !== 'valid') {

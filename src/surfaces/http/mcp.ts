@@ -2,8 +2,9 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import type { Context, Handler } from 'hono'
 import { FlowjigError, GuardError } from '../../core/errors.ts'
 import { RpcError, rpcCodes } from '../../core/host.ts'
+import { isRecord } from '../../core/values.ts'
 import { isStateless, sessionVersions } from '../../gateway/protocol.ts'
-import { decode, isObject, type Message } from '../../gateway/rpc/wire.ts'
+import { decode, type Message } from '../../gateway/rpc/wire.ts'
 import type { Offering } from '../mcp/offering.ts'
 import type { Env } from './access.ts'
 import { Refusal } from './refusal.ts'
@@ -22,7 +23,7 @@ function messagesOf(c: Context<Env>): Message | Message[] {
     throw new RpcError({ code: rpcCodes.parse, message: 'The body is not JSON.' })
   }
   const messages = [body].flat()
-  if (messages.length === 0 || messages.length > maxBatch || !messages.every(isObject)) {
+  if (messages.length === 0 || messages.length > maxBatch || !messages.every(isRecord)) {
     throw new GuardError(`The body is one JSON-RPC message, or up to ${maxBatch} in an array.`)
   }
   if (messages.length > 1) c.var.spend(messages.length - 1)

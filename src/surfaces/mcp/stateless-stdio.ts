@@ -3,9 +3,10 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import type { Caller } from '../../core/caller.ts'
 import { changes } from '../../core/changes.ts'
 import type { Payload } from '../../core/host.ts'
+import { isRecord } from '../../core/values.ts'
 import { envelopeKeys, statelessVersion } from '../../gateway/protocol.ts'
 import { Peer } from '../../gateway/rpc/peer.ts'
-import { isObject, type Message } from '../../gateway/rpc/wire.ts'
+import type { Message } from '../../gateway/rpc/wire.ts'
 import type { Offering } from './offering.ts'
 import { answerRound } from './rounds.ts'
 import { statelessServer, watchResources } from './stateless.ts'
@@ -17,7 +18,7 @@ const isPlainCall = ({ method, params }: Message) => {
   return (
     method === 'tools/call' &&
     meta[envelopeKeys.version] === statelessVersion &&
-    isObject(meta[envelopeKeys.capabilities])
+    isRecord(meta[envelopeKeys.capabilities])
   )
 }
 
@@ -35,7 +36,7 @@ function callPeer(offering: Offering, caller: Caller, write: Write): Peer {
         params,
         envelope,
         meta: own.length > 0 ? Object.fromEntries(own.map((key) => [key, envelope[key]])) : undefined,
-        inputResponses: isObject(params.inputResponses) ? params.inputResponses : undefined,
+        inputResponses: isRecord(params.inputResponses) ? params.inputResponses : undefined,
         requestState: params.requestState,
         signal,
         notify: (method, params) => peer.notify(method, params),

@@ -137,6 +137,3 @@ const decorations = new Set(['notice', 'callout', 'button', 'curlImport', 'crede
 
 /** Whether it only draws something in the editor, and holds no value. */
 export const isDecoration = (property: Property): boolean => decorations.has(property.type)
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import { statSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { GuardError } from '../../core/errors.ts'
 import { type Scope, service } from '../../core/services.ts'
+import { sha256 } from '../../platform/digest.ts'
 import { readTextIfAny, writeFile } from '../../platform/files.ts'
 import { folders } from '../../platform/folders.ts'
 import { Catalog } from './catalog.ts'
@@ -58,7 +58,7 @@ async function openSources(scope: Scope, paths: string[]): Promise<Index> {
   const { findNodeLists, readNodeList } = await import('./sources.ts')
   const lists = paths.flatMap((path) => findNodeLists(resolve(path)))
   const stamps = lists.map((path) => [path, statSync(path).size, statSync(path).ctimeMs])
-  const hash = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12)
+  const hash = (value: unknown) => sha256(JSON.stringify(value), 12)
   const family = `sources-${hash(lists)}`
   const name = `${family}-${hash(stamps)}`
   return openIndex(scope, name, async () => {

@@ -1,5 +1,6 @@
+import { isRecord } from '../../core/values.ts'
 import type { Parameters } from '../workflow.ts'
-import { type CredentialSlot, isRecord, type NodeDescription, type OutputSchema, type Port } from './description.ts'
+import type { CredentialSlot, NodeDescription, OutputSchema, Port } from './description.ts'
 import { formula } from './formula.ts'
 import { type Facts, meets, View } from './view.ts'
 

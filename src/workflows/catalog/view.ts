@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
+import { isRecord } from '../../core/values.ts'
 import type { Parameters } from '../workflow.ts'
-import { type DisplayOptions, fieldsOf, groupsOf, isRecord, type Property } from './description.ts'
+import { type DisplayOptions, fieldsOf, groupsOf, type Property } from './description.ts'
 
 /** What conditions can ask about a node besides its parameters: `@version`, `@tool` and `@feature`. */
 export type Facts = Record<string, unknown>

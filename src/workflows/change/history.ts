@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
 import type { Context } from '../../core/operation.ts'
 import type { Scope } from '../../core/services.ts'
 import { tables } from '../../platform/database.ts'
+import { sha256 } from '../../platform/digest.ts'
 import type { StoredWorkflow } from '../n8n/stored.ts'
 
 const store = tables('history', [
@@ -77,10 +77,7 @@ export function readVersion(scope: Scope, { baseUrl }: Host, id: string, version
 
 /** Changes whenever the workflow does. n8n's own `versionId` overlooks the name and the settings. */
 export const revisionOf = ({ name, description, nodes, connections, settings }: StoredWorkflow): string =>
-  createHash('sha256')
-    .update(JSON.stringify([name, description || '', nodes, connections, settings]))
-    .digest('hex')
-    .slice(0, 8)
+  sha256(JSON.stringify([name, description || '', nodes, connections, settings]), 8)
 
 /** Notes what this caller has seen, so that its next change is refused if somebody else's came between. */
 export function noteRead(context: Context, { baseUrl }: Host, stored: StoredWorkflow): void {

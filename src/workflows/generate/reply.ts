@@ -1,4 +1,4 @@
-import { isRecord } from '../catalog/description.ts'
+import { isRecord } from '../../core/values.ts'
 import type { Answer, Tool } from './models/provider.ts'
 
 export const tool: Tool = {

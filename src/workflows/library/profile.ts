@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { sha256 } from '../../platform/digest.ts'
 import { actionFor } from '../catalog/actions.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import type { Pick } from '../catalog/search/finder.ts'
@@ -9,8 +9,7 @@ export const isNote = ({ type }: WorkflowNode): boolean => type.endsWith('.stick
 
 const distinct = <T>(list: T[]): T[] => [...new Set(list)]
 
-export const digest = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12)
+export const digest = (value: unknown): string => sha256(JSON.stringify(value), 12)
 
 /** The same for two workflows that differ only in their title, ids, layout, notes or credentials. */
 export const idOf = ({ nodes, connections }: Workflow): string =>

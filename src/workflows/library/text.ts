@@ -1,4 +1,4 @@
-import { count } from '../n8n/shapes.ts'
+import { count } from '../../core/values.ts'
 import type { Analysis, Entry, HistoryPoint, Pattern, Seeded } from './shapes.ts'
 
 const percent = (share: number) => `${Math.round(share * 100)}%`

@@ -1,5 +1,5 @@
+import { isRecord } from '../../core/values.ts'
 import type { Catalog } from '../catalog/catalog.ts'
-import { isRecord } from '../catalog/description.ts'
 import type { Workflow, WorkflowNode } from '../workflow.ts'
 import type { N8n } from './client.ts'
 import { hasStatus } from './errors.ts'

@@ -1,6 +1,7 @@
+import { clip } from '../../core/values.ts'
 import { redactText } from '../../platform/secrets.ts'
 import type { WorkflowNode } from '../workflow.ts'
-import { clip, sampleOf } from './sample.ts'
+import { sampleOf } from './sample.ts'
 import type { Execution, Item, NodeRun } from './stored.ts'
 
 export interface Diagnosis {

@@ -1,3 +1,4 @@
+import { clip } from '../../core/values.ts'
 import { redact } from '../../platform/secrets.ts'
 
 interface Room {
@@ -15,9 +16,6 @@ const rooms: Room[] = [
   { text: 30, list: 1, keys: 8, depth: 2 },
   { text: 20, list: 1, keys: 8, depth: 1 },
 ]
-
-export const clip = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length)}…` : text
 
 function cut(value: unknown, room: Room, depth = 0): unknown {
   if (typeof value === 'string') return clip(value, room.text)

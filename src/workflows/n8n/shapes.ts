@@ -31,5 +31,3 @@ export const diagnosisLines = ({ node, message, at, input, fix }: z.output<typeo
     input !== undefined && `  input: ${JSON.stringify(input)}`,
     fix && `  likely fix: ${fix}`,
   ].filter((line) => typeof line === 'string')
-
-export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`

@@ -1,5 +1,6 @@
+import { isRecord } from '../../core/values.ts'
 import { builtInPackages, type Catalog } from '../catalog/catalog.ts'
-import { isRecord, type Port } from '../catalog/description.ts'
+import type { Port } from '../catalog/description.ts'
 import type { NodeType } from '../catalog/node-type.ts'
 import type { View } from '../catalog/view.ts'
 import type { Parameters as Given, WorkflowNode } from '../workflow.ts'

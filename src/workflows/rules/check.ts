@@ -1,7 +1,7 @@
 import { FlowjigError, messageOf } from '../../core/errors.ts'
+import { isRecord } from '../../core/values.ts'
 import { redactText } from '../../platform/secrets.ts'
 import type { Catalog } from '../catalog/catalog.ts'
-import { isRecord } from '../catalog/description.ts'
 import { Analysis } from './analysis.ts'
 import { type Issue, severities, unchecked } from './issue.ts'
 import { rules } from './list.ts'

@@ -1,4 +1,4 @@
-import { isRecord } from '../catalog/description.ts'
+import { isRecord } from '../../core/values.ts'
 
 /** The number or boolean that a text spells out exactly. */
 export function literalIn(text: unknown): number | boolean | undefined {

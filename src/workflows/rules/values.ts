@@ -1,5 +1,6 @@
+import { isRecord } from '../../core/values.ts'
 import { maxDepth } from '../../platform/limits.ts'
-import { groupsOf, isRecord, type Property } from '../catalog/description.ts'
+import { groupsOf, type Property } from '../catalog/description.ts'
 import type { View } from '../catalog/view.ts'
 import type { Node } from './analysis.ts'
 import { type Path, type Place, within } from './rule.ts'

@@ -1,4 +1,4 @@
-import { isRecord } from '../catalog/description.ts'
+import { isRecord } from '../../core/values.ts'
 import type { View } from '../catalog/view.ts'
 import { isExpression } from './parse.ts'
 import { exactly, keysOf, type Shape, unknown, withField } from './shape.ts'

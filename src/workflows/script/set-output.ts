@@ -1,4 +1,4 @@
-import { isRecord } from '../catalog/description.ts'
+import { isRecord } from '../../core/values.ts'
 import { assign, made, names, type Output, option, type Producer, records } from './producer.ts'
 import { derived, exactly, fieldOf, type Shape, unknown, withoutField } from './shape.ts'
 

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
+import { sha256 } from '../../platform/digest.ts'
 import type { Catalog } from '../catalog/catalog.ts'
 import { connectionsOf, type Link, linksOf, type Workflow } from '../workflow.ts'
-import { copyName, digestOf, entryFor } from './entry.ts'
+import { copyName, entryFor } from './entry.ts'
 import { parametersOf } from './parameters.ts'
 import { type Role, roleOf, type Setup } from './role.ts'
 import type { Original, Piece } from './stand-in.ts'
@@ -72,7 +73,7 @@ export function buildCopy(workflow: Workflow, catalog: Catalog, setup: Setup): C
   const [path, secret] = [randomUUID(), randomUUID()]
   const expires = new Date(Date.now() + (setup.seconds + graceSeconds) * 1000)
   const entry = entryFor(setup.trigger, [fresh('entry'), fresh('secret')], path, expires)
-  const byName = rolesOf(workflow, catalog, setup, digestOf(secret), fresh)
+  const byName = rolesOf(workflow, catalog, setup, sha256(secret), fresh)
   const roles = [...byName.values()]
 
   const links = linksOf(workflow.connections)

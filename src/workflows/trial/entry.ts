@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto'
-import { isRecord } from '../catalog/description.ts'
+import { isRecord } from '../../core/values.ts'
 import { webhookType } from '../n8n/webhooks.ts'
 import type { Workflow, WorkflowNode } from '../workflow.ts'
 import { webhookItem } from './samples.ts'
@@ -15,8 +14,6 @@ export function isExpiredCopy({ name, nodes }: Workflow, now: number): boolean {
   const expiry = nodes.find(({ notes }) => mark.test(notes ?? ''))?.notes?.replace(mark, '$1')
   return name === copyName && Date.parse(expiry ?? '') < now
 }
-
-export const digestOf = (secret: string): string => createHash('sha256').update(secret).digest('hex')
 
 const answering = [
   'responseCode',

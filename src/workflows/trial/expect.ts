@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isRecord } from '../catalog/description.ts'
+import { isRecord } from '../../core/values.ts'
 import { sampleOf } from '../n8n/sample.ts'
 import { diagnosisLines } from '../n8n/shapes.ts'
 import { didYouMean } from '../rules/suggest.ts'

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http'
-import { isRecord } from '../catalog/description.ts'
+import { isRecord } from '../../core/values.ts'
 import { jsonIn } from '../n8n/json.ts'
 import { isExpression, splitExpression } from '../script/parse.ts'
 import type { Parameters, WorkflowNode } from '../workflow.ts'

@@ -1,4 +1,5 @@
-import { isDecoration, isRecord } from '../catalog/description.ts'
+import { isRecord } from '../../core/values.ts'
+import { isDecoration } from '../catalog/description.ts'
 import type { NodeType } from '../catalog/node-type.ts'
 import { isExpression, splitExpression } from '../script/parse.ts'
 import type { Parameters, WorkflowNode } from '../workflow.ts'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { GuardError } from '../../core/errors.ts'
-import { isRecord } from '../catalog/description.ts'
+import { isRecord } from '../../core/values.ts'
 import type { Item } from '../n8n/stored.ts'
 
 /** What a stand-in does with one incoming item. */

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { count, diagnosis, diagnosisLines } from '../n8n/shapes.ts'
+import { count } from '../../core/values.ts'
+import { diagnosis, diagnosisLines } from '../n8n/shapes.ts'
 import { formatIssue, issueSchema } from '../rules/issue.ts'
 
 export const treatments = ['trigger', 'ran', 'stand-in', 'real', 'skipped'] as const

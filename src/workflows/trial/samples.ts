@@ -1,4 +1,5 @@
-import { isRecord, type OutputSchema } from '../catalog/description.ts'
+import { isRecord } from '../../core/values.ts'
+import type { OutputSchema } from '../catalog/description.ts'
 import type { NodeType } from '../catalog/node-type.ts'
 import { jsonIn } from '../n8n/json.ts'
 import type { Parameters, WorkflowNode } from '../workflow.ts'

@@ -1,4 +1,5 @@
-import { choicesOf, hasOpenChoices, isDecoration, isRecord, type Property } from '../description.ts'
+import { isRecord } from '../../../core/values.ts'
+import { choicesOf, hasOpenChoices, isDecoration, type Property } from '../description.ts'
 import { meets, type View } from '../view.ts'
 
 /** A parameter that can be set once the action is chosen. */

@@ -1,5 +1,6 @@
+import { isRecord } from '../../../core/values.ts'
 import type { Action } from '../actions.ts'
-import { choicesOf, groupsOf, hasOpenChoices, isRecord, type OutputSchema, type Property } from '../description.ts'
+import { choicesOf, groupsOf, hasOpenChoices, type OutputSchema, type Property } from '../description.ts'
 import type { NodeType } from '../node-type.ts'
 import type { View } from '../view.ts'
 import { type Field, fieldsIn, isBlank } from './fields.ts'

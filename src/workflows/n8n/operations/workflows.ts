@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { GuardError } from '../../../core/errors.ts'
 import { operation } from '../../../core/operation.ts'
+import { count } from '../../../core/values.ts'
 import { localField, usesLocal } from '../settings.ts'
-import { count, liveState, tag, webhookLines, workflowId } from '../shapes.ts'
+import { liveState, tag, webhookLines, workflowId } from '../shapes.ts'
 import type { StoredWorkflow } from '../stored.ts'
 import { n8nFor } from './on-n8n.ts'
 

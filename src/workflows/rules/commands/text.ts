@@ -1,6 +1,5 @@
+import { count } from '../../../core/values.ts'
 import { type Change, formatIssue, type Issue, type Located } from '../issue.ts'
-
-const count = (amount: number, noun: string, plural = `${noun}s`) => `${amount} ${amount === 1 ? noun : plural}`
 
 /** `2 errors, 1 warning` */
 function tally(issues: Issue[]): string {

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../core/errors.ts'
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import { fixedText } from '../literal.ts'
 import type { Rule } from '../rule.ts'
 import type { Value } from '../values.ts'

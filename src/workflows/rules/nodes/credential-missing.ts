@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import { isEmpty } from '../literal.ts'
 import { type Rule, within } from '../rule.ts'
 import { credentialsOf } from './credentials.ts'

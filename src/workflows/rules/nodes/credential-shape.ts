@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import { setTo } from '../fixes.ts'
 import { type Rule, within } from '../rule.ts'
 import { quote } from '../suggest.ts'

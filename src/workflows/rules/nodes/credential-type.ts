@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import type { Node } from '../analysis.ts'
 import { renameKey } from '../fixes.ts'
 import { isComputed } from '../literal.ts'

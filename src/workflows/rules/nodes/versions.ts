@@ -1,5 +1,6 @@
+import { isRecord } from '../../../core/values.ts'
 import type { Catalog } from '../../catalog/catalog.ts'
-import { fieldsOf, groupsOf, isRecord, type Property } from '../../catalog/description.ts'
+import { fieldsOf, groupsOf, type Property } from '../../catalog/description.ts'
 import type { Node } from '../analysis.ts'
 import { isEmpty } from '../literal.ts'
 import { listed } from '../suggest.ts'

@@ -1,5 +1,6 @@
+import { isRecord } from '../../../core/values.ts'
 import type { Catalog } from '../../catalog/catalog.ts'
-import { type Group, groupsOf, isRecord } from '../../catalog/description.ts'
+import { type Group, groupsOf } from '../../catalog/description.ts'
 import { renameKey, setTo } from '../fixes.ts'
 import { isEmpty } from '../literal.ts'
 import { versionAdvice } from '../nodes/versions.ts'

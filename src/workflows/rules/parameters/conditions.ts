@@ -1,4 +1,5 @@
-import { isRecord, type Property } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
+import type { Property } from '../../catalog/description.ts'
 import type { View } from '../../catalog/view.ts'
 import { listed, quote } from '../suggest.ts'
 

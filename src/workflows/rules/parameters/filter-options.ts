@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import { type Rule, within } from '../rule.ts'
 
 const fieldsOf = (value: unknown) => (isRecord(value) ? value : {})

@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import { setTo } from '../fixes.ts'
 import { isComputed, isEmpty } from '../literal.ts'
 import { versionAdvice } from '../nodes/versions.ts'

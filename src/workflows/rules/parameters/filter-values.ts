@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import { setTo } from '../fixes.ts'
 import { aType, convertsTo, isComputed, isEmpty, literalIn } from '../literal.ts'
 import { type Report, type Rule, within } from '../rule.ts'

@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import type { Analysis } from '../analysis.ts'
 import { type Place, within } from '../rule.ts'
 

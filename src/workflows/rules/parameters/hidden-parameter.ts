@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isDecoration, isRecord, type Property } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
+import { isDecoration, type Property } from '../../catalog/description.ts'
 import type { View } from '../../catalog/view.ts'
 import type { Node } from '../analysis.ts'
 import { isEmpty } from '../literal.ts'

@@ -1,4 +1,5 @@
-import { isRecord, type Property } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
+import type { Property } from '../../catalog/description.ts'
 import { setTo } from '../fixes.ts'
 import { isComputed, isEmpty } from '../literal.ts'
 import { type Report, type Rule, within } from '../rule.ts'

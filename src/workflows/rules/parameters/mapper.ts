@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import type { Node } from '../analysis.ts'
 import { setTo } from '../fixes.ts'
 import { aType, convertsTo, isComputed, isEmpty } from '../literal.ts'

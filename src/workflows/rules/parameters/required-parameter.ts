@@ -1,4 +1,5 @@
-import { choicesOf, isRecord, type Property } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
+import { choicesOf, type Property } from '../../catalog/description.ts'
 import { meets, type View } from '../../catalog/view.ts'
 import { isEmpty } from '../literal.ts'
 import { type Rule, within } from '../rule.ts'

@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import { readSnippet } from '../../script/infer.ts'
 import { knownOutputs, schemaShape } from '../../script/outputs.ts'
 import { isExpression, parseScript, type ScriptKind, type Snippet } from '../../script/parse.ts'

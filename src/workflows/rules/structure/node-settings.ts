@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import { type Rule, within } from '../rule.ts'
 import { quote } from '../suggest.ts'
 import { nodeSettings as known } from './fields.ts'

@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import { maxNodes } from '../analysis.ts'
 import type { Rule } from '../rule.ts'
 import { quote } from '../suggest.ts'

@@ -1,4 +1,4 @@
-import { isRecord } from '../../catalog/description.ts'
+import { isRecord } from '../../../core/values.ts'
 import { renameKey } from '../fixes.ts'
 import type { Rule } from '../rule.ts'
 import { didYouMean, quote, respelt } from '../suggest.ts'
