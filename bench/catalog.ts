@@ -11,8 +11,8 @@ import { workflowPrompt } from '../src/workflows/generate/operations.ts'
 import { type Labelled, readLabelled, serves } from './catalog/labels.ts'
 import { compareWithN8n } from './catalog/oracle.ts'
 import { flowjig, n8nMcp } from './catalog/servers.ts'
+import { median } from './common/median.ts'
 import { readFaults } from './faults/data.ts'
-import { median } from './shared/median.ts'
 
 // npm run bench -- catalog [--workflows FOLDER] [--requests FILE]… [--peer N8N_MCP_FOLDER] [--n8n INSTALLATION] [--misses]
 const { values: options } = parseArgs({

@@ -7,9 +7,9 @@ import { loadCatalog } from '../src/workflows/catalog/load.ts'
 import { draftCard } from '../src/workflows/draft/card.ts'
 import { requireWorkflow } from '../src/workflows/draft/read.ts'
 import { writeDraft } from '../src/workflows/draft/write.ts'
+import { median } from './common/median.ts'
 import { meaningIn } from './drafts/oracle.ts'
 import { readFaults } from './faults/data.ts'
-import { median } from './shared/median.ts'
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,

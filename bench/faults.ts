@@ -3,10 +3,10 @@ import { Services } from '../src/core/services.ts'
 import { loadChecker } from '../src/workflows/rules/checker.ts'
 import { formatIssue, type Issue, isValid, unchecked } from '../src/workflows/rules/issue.ts'
 import type { Workflow } from '../src/workflows/workflow.ts'
+import { median } from './common/median.ts'
 import { type Fault, readFaults } from './faults/data.ts'
 import { n8nMcp } from './faults/n8n-mcp.ts'
 import { joined } from './faults/scale.ts'
-import { median } from './shared/median.ts'
 
 const usage = `Usage: npm run bench -- faults DATA [--peer N8N_MCP_FOLDER]
   --sound error|warning|RULE   list those findings on the sound workflows

@@ -12,7 +12,7 @@ import { localCaller } from '../src/core/caller.ts'
 import { gateApprove } from '../src/gate/tasks/decisions.ts'
 import { gatePlan, gateStart } from '../src/gate/tasks/operations.ts'
 import { packageFolder } from '../src/platform/package.ts'
-import { median } from './shared/median.ts'
+import { median } from './common/median.ts'
 
 const { values: options } = parseArgs({
   options: { files: { type: 'string', default: '50000' }, 'kilo-kit': { type: 'string' }, node: { type: 'string' } },

@@ -4,8 +4,8 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 import type { Client } from '@modelcontextprotocol/client'
 import getPort from 'get-port'
+import { median } from './common/median.ts'
 import * as run from './gateway/programs.ts'
-import { median } from './shared/median.ts'
 
 const { values: flags } = parseArgs({
   options: { peers: { type: 'string' }, calls: { type: 'string', default: '100000' }, quick: { type: 'boolean' } },

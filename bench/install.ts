@@ -9,7 +9,7 @@ import { messageOf } from '../src/core/errors.ts'
 import { packageFolder } from '../src/platform/package.ts'
 import { checks, megabytes } from '../test/install/checks.ts'
 import { Installed } from '../test/install/installed.ts'
-import { median } from './shared/median.ts'
+import { median } from './common/median.ts'
 
 const { values: flags } = parseArgs({
   options: {

@@ -5,8 +5,8 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { createRuntime } from '../src/app/app.ts'
 import { localCaller } from '../src/core/caller.ts'
 import { writeFile } from '../src/platform/files.ts'
+import { median } from './common/median.ts'
 import { connect, echo, flowjigAt, homeWith, newFolder, reference, timed } from './macros/setup.ts'
-import { median } from './shared/median.ts'
 
 const mcpServers = { all: reference('everything', 'stdio') }
 

@@ -1,8 +1,8 @@
 // 200 clients on flowjig serve: half of each protocol generation, and each now and then replaced by a new one.
 import { setTimeout as delay } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
+import { median } from './common/median.ts'
 import * as run from './gateway/programs.ts'
-import { median } from './shared/median.ts'
 
 const { values: flags } = parseArgs({
   options: { seconds: { type: 'string', default: '30' }, clients: { type: 'string', default: '200' } },

@@ -4,8 +4,8 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { parseArgs } from 'node:util'
+import { median } from './common/median.ts'
 import { cli, everything, flowjig, homeWith } from './gateway/programs.ts'
-import { median } from './shared/median.ts'
 
 const { values: flags } = parseArgs({ options: { peers: { type: 'string' }, runs: { type: 'string', default: '15' } } })
 

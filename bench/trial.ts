@@ -17,8 +17,8 @@ import { outputsOf } from '../src/workflows/trial/outputs.ts'
 import { type trialResult, trialText } from '../src/workflows/trial/result.ts'
 import { linksOf, type Workflow } from '../src/workflows/workflow.ts'
 import { startFlowjig } from './catalog/servers.ts'
+import { median } from './common/median.ts'
 import { readFaults } from './faults/data.ts'
-import { median } from './shared/median.ts'
 import { type Call, outputsFor, readRequests, serveApi } from './trial/requests.ts'
 
 const [data] = process.argv.slice(2)

@@ -4,8 +4,8 @@ import type { Context } from '../../src/core/operation.ts'
 import { entriesWhere } from '../../src/workflows/library/entries.ts'
 import { entryStore } from '../../src/workflows/library/store.ts'
 import { textIndex } from '../../src/workflows/library/text-index.ts'
+import { median } from '../common/median.ts'
 import { cli, flowjig, homeWith } from '../gateway/programs.ts'
-import { median } from '../shared/median.ts'
 
 const rounds = 9
 

@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { stepsOf, writtenBy } from './shell.ts'
 
-const project = resolve('/work/project')
+const project = resolve('/srv/project')
 const written = (line) =>
   stepsOf(line, project)
     .flatMap(writtenBy)

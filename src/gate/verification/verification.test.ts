@@ -147,9 +147,9 @@ describe('a command', () => {
 
   test('keeps the start and the end of its output, without secrets', async () => {
     vi.stubEnv('SHOP_PASSWORD', 'correct-horse')
-    vi.stubEnv('OLDPWD', '/work/shop')
+    vi.stubEnv('OLDPWD', '/srv/shop')
     onTestFinished(() => void vi.unstubAllEnvs())
-    const script = `console.log('first /work/shop', 'x '.repeat(5e6), process.env.SHOP_PASSWORD, 'last'); process.exitCode = 3`
+    const script = `console.log('first /srv/shop', 'x '.repeat(5e6), process.env.SHOP_PASSWORD, 'last'); process.exitCode = 3`
     const [{ output, exitCode }] = (await checking(script).run()).results
     expect([exitCode, output.length < 4100]).toEqual([3, true])
     expect(output).toMatch(/^first \/work\/shop.*cut from.*\[redacted\] last$/s)
