@@ -68,7 +68,7 @@ test('it still answers when the storage and the configuration are broken', async
   writeFileSync(join(home, 'flowjig.db'), 'This is no database. '.repeat(100))
   expect(await doctor(folder(), { FLOWJIG_HOME: home })).toMatchObject({
     config: faulty(/config\.json/, 'Correct'),
-    storage: faulty(/not a database/, 'flowjig.db'),
+    storage: faulty(/flowjig\.db is damaged/, 'flowjig.db'),
     hook: { status: 'ok' },
   })
 })
