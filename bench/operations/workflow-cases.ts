@@ -51,6 +51,7 @@ export const workflowCases = {
   node_search: fixed({ query: 'add a row to a spreadsheet' }),
   node_get: fixed({ type: 'slack', operation: 'message.post' }),
   workflow_draft: sized(async (site) => ({ workflow: JSON.stringify(await exported(site)) })),
+  workflow_graph: sized(async (site) => ({ workflow: JSON.stringify(await exported(site)) })),
   workflow_compile: sized((site) => ({ workflow: site.newDraft() })),
   workflow_validate: sized((site) => ({ workflow: site.newDraft() })),
   workflow_check: sized((site) => ({ targets: [file(site)] })),
