@@ -135,7 +135,7 @@ export function startRecording(name: string, context: Context): { id: string; na
     // A call that has had its effect must not fail for the sake of its record.
     try {
       const call = fault ? undefined : callOf(ended)
-      if (call) store(call, ended.secrets)
+      if (call) store({ ...call, reader: strictest([call.reader, active.get(session)?.reader]) }, ended.secrets)
     } catch (error) {
       fault = messageOf(error)
     }

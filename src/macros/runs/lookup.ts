@@ -1,5 +1,6 @@
 import { FlowjigError } from '../../core/errors.ts'
 import type { Context } from '../../core/operation.ts'
+import { hasRole } from '../../core/permission.ts'
 import { clip } from '../../core/values.ts'
 import { embeddedEngine } from '../engine/embedded.ts'
 import type { Engine, Entry, Run, RunFilter } from '../engine/run.ts'
@@ -41,13 +42,16 @@ export const viewOf = (run: Run) => ({
 
 export async function listRuns({ status, ...filter }: RunFilter, context: Context) {
   const engine = await engineOf(context)
+  // An error may quote a result.
+  const listed = (run: Run) =>
+    viewOf(!run.reader || hasRole(context.caller, run.reader) ? run : { ...run, error: undefined })
   const list = async (stored: RunFilter) =>
     Promise.all((await engine.store.list(stored)).map((run) => asItIs(run, engine)))
-  if (status !== 'running' && status !== 'interrupted') return (await list({ ...filter, status })).map(viewOf)
+  if (status !== 'running' && status !== 'interrupted') return (await list({ ...filter, status })).map(listed)
   const all = { macro: filter.macro, offset: 0, limit: filter.offset + filter.limit + 1000 }
   const runs = [...(await list({ ...all, status: 'running' })), ...(await list({ ...all, status: 'interrupted' }))]
   const matching = runs.filter((run) => run.status === status).sort((a, b) => b.startedAt - a.startedAt)
-  return matching.slice(filter.offset, filter.offset + filter.limit).map(viewOf)
+  return matching.slice(filter.offset, filter.offset + filter.limit).map(listed)
 }
 
 const shownLength = 2000

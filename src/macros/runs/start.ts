@@ -18,6 +18,7 @@ import { grantedAmong } from '../grants.ts'
 import { newId } from '../names.ts'
 import type { Reading } from '../read.ts'
 import { checkReader, readerOf, strictest } from '../readers.ts'
+import { recorders } from '../record/recorders.ts'
 import type { Reply } from '../reply.ts'
 import { isDistributed } from '../settings.ts'
 import { describeIssues, isError } from '../shapes.ts'
@@ -123,6 +124,8 @@ export async function startRun({ id, input = {}, dry, wait, unsaved }: Request, 
   }
   // Such a run answers with its steps.
   if (dry === 'reads') checkReader(`A try of ${id}`, run.reader, context)
+  const recorder = context.use(recorders).get(context.caller.session)
+  if (recorder) recorder.reader = strictest([recorder.reader, run.reader])
   const engine = await engineOf(context)
   await engine.store.create(run, macros)
   const root: Entry = { key: '', step: id, kind: 'macro', status: 'running', startedAt: run.startedAt, args }
