@@ -152,7 +152,7 @@ describe('a command', () => {
     const script = `console.log('first /srv/shop', 'x '.repeat(5e6), process.env.SHOP_PASSWORD, 'last'); process.exitCode = 3`
     const [{ output, exitCode }] = (await checking(script).run()).results
     expect([exitCode, output.length < 4100]).toEqual([3, true])
-    expect(output).toMatch(/^first \/work\/shop.*cut from.*\[redacted\] last$/s)
+    expect(output).toMatch(/^first \/srv\/shop.*cut from.*\[redacted\] last$/s)
   })
 
   test('may write its own report, but an edit during the run fails it', async () => {
