@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Property } from '../catalog/description.ts'
+import { overrides } from '../catalog/overrides.ts'
 import { meets, type View } from '../catalog/view.ts'
 import { type Fields, isFields, Literal, pickFields } from './values.ts'
 
@@ -7,12 +8,6 @@ export type ViewOf = (fields: Fields) => View
 
 /** What a node does is never guessed from its parameters. */
 const stated = new Set(['resource', 'operation'])
-
-/** These show all the time, but n8n reads them only after another choice than the usual one. */
-const readOnlyUntil = new Map([
-  ['text', ['promptType', 'auto', 'define']],
-  ['sessionKey', ['sessionIdType', 'fromInput', 'customKey']],
-])
 
 /** The unwritten switches that would show a property, where each has just one value that does. */
 function switchesFor(property: Property, fields: Fields, viewOf: ViewOf, depth = 0): Fields | undefined {
@@ -40,8 +35,10 @@ function switchesFor(property: Property, fields: Fields, viewOf: ViewOf, depth =
 
 function soleWay(name: string, fields: Fields, viewOf: ViewOf, depth = 0): Fields | undefined {
   const view = viewOf(fields)
-  const [choice = '', usual, wanted] = readOnlyUntil.get(name) ?? []
-  if (usual && !(choice in fields) && view.value(choice) === usual) return { [choice]: wanted }
+  const override = overrides.find((each) => each.name === name)
+  if (override && !(override.by in fields) && view.value(override.by) === override.automatic) {
+    return { [override.by]: override.manual }
+  }
   if (view.property(name)) return undefined
   const declared = view.declared.get(name) ?? []
   const fitting = declared.filter(({ type }) => typeof fields[name] !== 'object' || type !== 'string')

@@ -1,12 +1,7 @@
+import { overrides } from '../../catalog/overrides.ts'
 import { setTo } from '../fixes.ts'
 import { isEmpty } from '../literal.ts'
 import { type Rule, within } from '../rule.ts'
-
-/** The editor shows these greyed out, so their descriptions do not tell that they go unread. */
-const overrides = [
-  { name: 'text', by: 'promptType', automatic: 'auto', manual: 'define', field: 'chatInput' },
-  { name: 'sessionKey', by: 'sessionIdType', automatic: 'fromInput', manual: 'customKey', field: 'sessionId' },
-]
 
 export const overriddenParameter: Rule = {
   id: 'overridden-parameter',
